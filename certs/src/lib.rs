@@ -1,0 +1,1 @@
+//! Self-managed webhook certificates for the Usher operator.

@@ -1,0 +1,1 @@
+//! The typed APIs of the Usher operator.

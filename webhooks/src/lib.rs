@@ -1,0 +1,1 @@
+//! The admission rules and routes of the Usher operator.
