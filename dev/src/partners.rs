@@ -1,0 +1,284 @@
+//! The CRDs of the projects that Usher drives: stand-ins, or real ones from the user's folders.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::kubectl::Kubectl;
+use crate::wait::Wait;
+
+/// A project whose CRDs have stand-ins here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partner {
+    Kueue,
+    KubeRay,
+    /// Changes how Ray services are queued, so it is never among the usual stand-ins.
+    AppWrapper,
+}
+
+/// Which CRDs a cluster starts with.
+#[derive(Clone, Debug)]
+pub enum Partners {
+    /// Kueue, KubeRay and everything in the supplied folders.
+    Usual,
+    /// These alone, whatever else the folders hold.
+    Only(Vec<Partner>),
+}
+
+/// A kind with the right names, scope and subresources.
+struct StandIn {
+    kind: &'static str,
+    plural: &'static str,
+    scope: Scope,
+    has_status: bool,
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+enum Scope {
+    Cluster,
+    Namespaced,
+}
+
+const KUEUE: [StandIn; 7] = [
+    StandIn { kind: "ClusterQueue", plural: "clusterqueues", scope: Scope::Cluster, has_status: true },
+    StandIn { kind: "Cohort", plural: "cohorts", scope: Scope::Cluster, has_status: true },
+    StandIn { kind: "LocalQueue", plural: "localqueues", scope: Scope::Namespaced, has_status: true },
+    StandIn { kind: "ResourceFlavor", plural: "resourceflavors", scope: Scope::Cluster, has_status: false },
+    StandIn { kind: "Topology", plural: "topologies", scope: Scope::Cluster, has_status: false },
+    StandIn { kind: "Workload", plural: "workloads", scope: Scope::Namespaced, has_status: true },
+    StandIn {
+        kind: "WorkloadPriorityClass",
+        plural: "workloadpriorityclasses",
+        scope: Scope::Cluster,
+        has_status: false,
+    },
+];
+
+const KUBERAY: [StandIn; 3] = [
+    StandIn { kind: "RayCluster", plural: "rayclusters", scope: Scope::Namespaced, has_status: true },
+    StandIn { kind: "RayJob", plural: "rayjobs", scope: Scope::Namespaced, has_status: true },
+    StandIn { kind: "RayService", plural: "rayservices", scope: Scope::Namespaced, has_status: true },
+];
+
+const APPWRAPPER: [StandIn; 1] =
+    [StandIn { kind: "AppWrapper", plural: "appwrappers", scope: Scope::Namespaced, has_status: true }];
+
+impl Partner {
+    fn group(self) -> &'static str {
+        match self {
+            Self::Kueue => "kueue.x-k8s.io",
+            Self::KubeRay => "ray.io",
+            Self::AppWrapper => "workload.codeflare.dev",
+        }
+    }
+
+    /// The stored version comes first.
+    fn versions(self) -> &'static [&'static str] {
+        match self {
+            Self::Kueue => &["v1beta2", "v1beta1"],
+            Self::KubeRay => &["v1"],
+            Self::AppWrapper => &["v1beta2"],
+        }
+    }
+
+    fn stand_ins(self) -> &'static [StandIn] {
+        match self {
+            Self::Kueue => &KUEUE,
+            Self::KubeRay => &KUBERAY,
+            Self::AppWrapper => &APPWRAPPER,
+        }
+    }
+}
+
+impl StandIn {
+    /// Any field is kept. The one rule is there because Usher learns from the refusal that it must replace a flavor.
+    fn schema(&self) -> Value {
+        let mut schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+        if self.kind == "ResourceFlavor" {
+            let labels = json!({"type": "object", "additionalProperties": {"type": "string"}});
+            schema["properties"] = json!({"spec": {
+                "type": "object",
+                "x-kubernetes-preserve-unknown-fields": true,
+                "properties": {"topologyName": {"type": "string"}, "nodeLabels": labels},
+                "x-kubernetes-validations": [{
+                    "rule": "!has(oldSelf.topologyName) || oldSelf.?nodeLabels == self.?nodeLabels",
+                    "message": "the node labels of a flavor with a topology are immutable",
+                }],
+            }});
+        }
+        schema
+    }
+
+    fn definition(&self, partner: Partner) -> Result<Definition> {
+        let versions = partner.versions().iter().enumerate().map(|(index, version)| {
+            json!({
+                "name": version,
+                "served": true,
+                "storage": index == 0,
+                "subresources": if self.has_status { json!({"status": {}}) } else { json!({}) },
+                "schema": {"openAPIV3Schema": self.schema()},
+            })
+        });
+        let definition = json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": format!("{}.{}", self.plural, partner.group())},
+            "spec": {
+                "group": partner.group(),
+                "scope": self.scope,
+                "names": {"kind": self.kind, "plural": self.plural},
+                "versions": versions.collect::<Vec<_>>(),
+            },
+        });
+        Definition::parse(&definition.to_string())
+    }
+}
+
+/// A CRD. Real ones run to a megabyte, so only what identifies them is decoded.
+#[derive(Clone)]
+struct Definition {
+    spec: Spec,
+    json: String,
+}
+
+#[derive(Clone, Deserialize)]
+struct Spec {
+    group: String,
+    names: Names,
+    versions: Vec<Version>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Names {
+    plural: String,
+}
+
+#[derive(Clone, Deserialize)]
+struct Version {
+    name: String,
+    served: bool,
+}
+
+impl Definition {
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Document {
+            spec: Spec,
+        }
+        let Document { spec } = serde_json::from_str(json).context("a document is not a CustomResourceDefinition")?;
+        Ok(Self { spec, json: json.to_owned() })
+    }
+
+    fn defines(&self, group: &str, plural: &str) -> bool {
+        self.spec.group == group && self.spec.names.plural == plural
+    }
+
+    async fn wait_until_served(&self, client: &kube::Client) -> Result<()> {
+        let Spec { group, names: Names { plural }, versions } = &self.spec;
+        let Some(version) = versions.iter().find(|version| version.served) else { return Ok(()) };
+        let wait = Wait::new(format!("{plural}.{group} to be served"));
+        loop {
+            match client.list_api_group_resources(&format!("{group}/{}", version.name)).await {
+                Ok(list) if list.resources.iter().any(|resource| resource.name == *plural) => return Ok(()),
+                Ok(_) => wait.again("its group lacks it").await?,
+                Err(error) => wait.again(&error.to_string()).await?,
+            }
+        }
+    }
+}
+
+/// The CRDs that a cluster can install.
+pub(crate) struct Catalogue {
+    supplied: Vec<Definition>,
+}
+
+impl Catalogue {
+    /// Reads the folders, recursively. Of two definitions of a kind, the later one counts.
+    pub async fn read(kubectl: &Kubectl, folders: &[PathBuf]) -> Result<Self> {
+        let mut supplied = Vec::<Definition>::new();
+        for folder in folders {
+            let found = read_folder(kubectl, folder).await;
+            for definition in found.with_context(|| format!("cannot read the CRDs in {}", folder.display()))? {
+                supplied.retain(|earlier| !earlier.defines(&definition.spec.group, &definition.spec.names.plural));
+                supplied.push(definition);
+            }
+        }
+        Ok(Self { supplied })
+    }
+
+    pub async fn install(&self, partners: &Partners, kubectl: &Kubectl, client: &kube::Client) -> Result<()> {
+        let definitions = self.select(partners)?;
+        if definitions.is_empty() {
+            return Ok(());
+        }
+        let documents: Vec<&str> = definitions.iter().map(|definition| definition.json.as_str()).collect();
+        kubectl.run(&["create", "--validate=false", "--filename=-"], documents.join("\n").as_bytes()).await?;
+        for definition in &definitions {
+            definition.wait_until_served(client).await?;
+        }
+        Ok(())
+    }
+
+    fn select(&self, partners: &Partners) -> Result<Vec<Definition>> {
+        let mut selected = self.supplied.clone();
+        let wanted = match partners {
+            Partners::Usual => &[Partner::Kueue, Partner::KubeRay][..],
+            Partners::Only(wanted) => {
+                selected.retain(|definition| wanted.iter().any(|partner| partner.group() == definition.spec.group));
+                wanted
+            }
+        };
+        for &partner in wanted {
+            for stand_in in partner.stand_ins() {
+                if !selected.iter().any(|definition| definition.defines(partner.group(), stand_in.plural)) {
+                    selected.push(stand_in.definition(partner)?);
+                }
+            }
+        }
+        Ok(selected)
+    }
+}
+
+/// kubectl turns the files into JSON, so they are read exactly as `kubectl apply` would read them.
+async fn read_folder(kubectl: &Kubectl, folder: &Path) -> Result<Vec<Definition>> {
+    let filename = format!("--filename={}", folder.display());
+    let arguments = ["create", "--dry-run=client", "--validate=false", "--output=json", "--recursive", &filename];
+    let stream = kubectl.run(&arguments, &[]).await?;
+    serde_json::Deserializer::from_slice(&stream)
+        .into_iter::<&RawValue>()
+        .map(|document| Definition::parse(document?.get()))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn catalogue() -> Catalogue {
+        let real = |group: &str, plural: &str| {
+            let spec = json!({"group": group, "names": {"plural": plural}, "versions": []});
+            Definition::parse(&json!({"real": true, "spec": spec}).to_string()).unwrap()
+        };
+        Catalogue { supplied: vec![real("ray.io", "rayjobs"), real("workload.codeflare.dev", "appwrappers")] }
+    }
+
+    #[test]
+    fn a_supplied_definition_replaces_its_stand_in_and_no_other() {
+        let selected = catalogue().select(&Partners::Only(vec![Partner::KubeRay])).unwrap();
+        let seen: Vec<_> =
+            selected.iter().map(|each| (each.spec.names.plural.as_str(), each.json.contains("\"real\""))).collect();
+        assert_eq!(seen, [("rayjobs", true), ("rayclusters", false), ("rayservices", false)]);
+    }
+
+    #[test]
+    fn appwrapper_is_among_the_usual_only_when_supplied() {
+        let has_appwrapper = |catalogue: Catalogue| {
+            catalogue.select(&Partners::Usual).unwrap().iter().any(|each| each.spec.names.plural == "appwrappers")
+        };
+        assert!(has_appwrapper(catalogue()));
+        assert!(!has_appwrapper(Catalogue { supplied: Vec::new() }));
+    }
+}

@@ -1,0 +1,88 @@
+//! Nodes that exist only in the API server.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::{Node, NodeCondition, NodeStatus};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use kube::api::ObjectMeta;
+
+#[derive(Clone, Debug)]
+pub struct SimulatedNode {
+    pub name: String,
+    pub cores: u32,
+    pub memory_gib: u32,
+    pub gpus: Gpus,
+}
+
+/// A node's GPUs, under the product name that the vendor's node labeller reports.
+#[derive(Clone, Copy, Debug)]
+pub enum Gpus {
+    None,
+    Amd { product: &'static str, count: u32 },
+    Nvidia { product: &'static str, count: u32 },
+}
+
+impl SimulatedNode {
+    pub fn new(name: &str, cores: u32, memory_gib: u32, gpus: Gpus) -> Self {
+        Self { name: name.to_owned(), cores, memory_gib, gpus }
+    }
+
+    /// The nodes of `usher dev`, large enough for the default CPU and memory of all their GPUs.
+    pub(crate) fn showroom() -> Vec<Self> {
+        let mi300x = Gpus::Amd { product: "AMD_Instinct_MI300X_OAM", count: 8 };
+        let h100 = Gpus::Nvidia { product: "NVIDIA-H100-80GB-HBM3", count: 8 };
+        vec![
+            Self::new("cpu-1", 64, 256, Gpus::None),
+            Self::new("mi300x-1", 128, 2048, mi300x),
+            Self::new("mi300x-2", 128, 2048, mi300x),
+            Self::new("h100-1", 128, 2048, h100),
+            Self::new("h100-2", 128, 2048, h100),
+        ]
+    }
+
+    /// The object to create: ready, and labelled as a kubelet and a GPU operator would.
+    pub fn to_node(&self) -> Node {
+        let mut labels = vec![("kubernetes.io/hostname", self.name.clone()), ("kubernetes.io/os", "linux".to_owned())];
+        let mut capacity = vec![
+            ("cpu", self.cores.to_string()),
+            ("memory", format!("{}Gi", self.memory_gib)),
+            ("ephemeral-storage", "1Ti".to_owned()),
+            ("pods", "1000".to_owned()),
+        ];
+        match self.gpus {
+            Gpus::None => {}
+            Gpus::Amd { product, count } => {
+                labels.push(("amd.com/gpu.product-name", product.to_owned()));
+                labels.push(("beta.amd.com/gpu.family.AI", count.to_string()));
+                capacity.push(("amd.com/gpu", count.to_string()));
+            }
+            Gpus::Nvidia { product, count } => {
+                labels.push(("nvidia.com/gpu.product", product.to_owned()));
+                labels.push(("nvidia.com/gpu.count", count.to_string()));
+                capacity.push(("nvidia.com/gpu", count.to_string()));
+            }
+        }
+        let capacity: BTreeMap<_, _> =
+            capacity.into_iter().map(|(resource, amount)| (resource.to_owned(), Quantity(amount))).collect();
+        let ready = NodeCondition {
+            type_: "Ready".to_owned(),
+            status: "True".to_owned(),
+            reason: Some("Simulated".to_owned()),
+            ..NodeCondition::default()
+        };
+        Node {
+            metadata: ObjectMeta {
+                name: Some(self.name.clone()),
+                labels: Some(labels.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()),
+                ..ObjectMeta::default()
+            },
+            spec: None,
+            status: Some(NodeStatus {
+                allocatable: Some(capacity.clone()),
+                capacity: Some(capacity),
+                conditions: Some(vec![ready]),
+                ..NodeStatus::default()
+            }),
+        }
+    }
+}

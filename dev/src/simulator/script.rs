@@ -1,0 +1,71 @@
+//! What the simulator is told to do.
+
+use std::collections::HashMap;
+
+use futures::Stream;
+use tokio::sync::watch;
+
+/// The simulator's behaviour in one namespace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Script {
+    pub pods: PodScript,
+    /// Whether claims get a volume.
+    pub bind_volumes: bool,
+    /// Whether suspended Jobs, RayJobs and RayServices with a queue label are resumed.
+    pub admit: bool,
+}
+
+impl Script {
+    /// Everything happens by itself.
+    pub const LIFELIKE: Self = Self { pods: PodScript::Lifelike, bind_volumes: true, admit: true };
+    /// Nothing happens, except that deleted pods go.
+    pub const STILL: Self = Self { pods: PodScript::Untouched, bind_volumes: false, admit: false };
+}
+
+/// What becomes of a scheduled pod that has not finished.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PodScript {
+    /// It turns ready, and succeeds after a moment unless it is meant to run for ever.
+    Lifelike,
+    /// Its status is not written.
+    Untouched,
+    /// It runs and is ready.
+    Ready,
+    /// It runs and is not ready.
+    Unready,
+    /// Its containers cannot start, for a reason such as `ImagePullBackOff`.
+    Waiting { reason: String, message: String },
+    /// Its containers exit. Where the restart policy brings them back, it is in a crash loop.
+    Exit(i32),
+    /// As `Exit(137)`, with the reason `OOMKilled`.
+    OutOfMemory,
+}
+
+/// The scripts of all namespaces. Clones share them.
+#[derive(Clone)]
+pub struct Scripts {
+    default: Script,
+    by_namespace: watch::Sender<HashMap<String, Script>>,
+}
+
+impl Scripts {
+    pub(super) fn new(default: Script) -> Self {
+        Self { default, by_namespace: watch::Sender::default() }
+    }
+
+    /// Edits a namespace's script, which applies at once, also to what is there already.
+    pub fn edit(&self, namespace: &str, edit: impl FnOnce(&mut Script)) {
+        self.by_namespace
+            .send_modify(|scripts| edit(scripts.entry(namespace.to_owned()).or_insert_with(|| self.default.clone())));
+    }
+
+    pub(super) fn get(&self, namespace: &str) -> Script {
+        self.by_namespace.borrow().get(namespace).unwrap_or(&self.default).clone()
+    }
+
+    pub(super) fn changes(&self) -> impl Stream<Item = ()> + Send + Sync + use<> {
+        futures::stream::unfold(self.by_namespace.subscribe(), |mut receiver| async {
+            receiver.changed().await.ok().map(|()| ((), receiver))
+        })
+    }
+}
