@@ -1,0 +1,68 @@
+#!/bin/sh
+# A tour of Usher. Run it in a local cluster:  usher dev -- examples/tour.sh
+# It stops with an error at the first step that does not behave as described.
+set -eu
+cd "$(dirname "$0")"
+
+step() { printf '\n== %s\n\n' "$1"; }
+
+# Prints a command and its output, and keeps the output for `expect`.
+run() {
+    printf '$ %s\n' "$*"
+    output=$("$@")
+    printf '%s\n' "$output"
+}
+
+# The same for a command that must fail.
+refused() {
+    printf '$ %s\n' "$*"
+    if output=$("$@" 2>&1); then
+        echo "tour: that should have been refused" >&2
+        exit 1
+    fi
+    printf '%s\n' "$output"
+}
+
+expect() {
+    for text; do
+        case $output in
+            *"$text"*) ;;
+            *) echo "tour: expected to see '$text'" >&2; exit 1 ;;
+        esac
+    done
+}
+
+step "The control plane is real, but these nodes are simulated and no container runs. Usher has sorted them into pools."
+run kubectl get nodes --label-columns kaiwo/nodepool
+expect amd-mi300x-8gpu
+
+step "A job takes six lines."
+run cat kaiwo/job.yaml
+
+step "Usher adds the rest at admission: a queue, a Job with a TTL, and a pod that does not run as root."
+run kubectl create --filename kaiwo/job.yaml --dry-run=server --output yaml
+expect "clusterQueue: kaiwo" "ttlSecondsAfterFinished: 3600" "runAsUser: 1000"
+
+step "A job with mistakes is refused at once, with all of them listed."
+refused kubectl apply --filename - <<'YAML'
+apiVersion: kaiwo.silogen.ai/v1alpha1
+kind: KaiwoJob
+metadata: {name: mistakes}
+spec:
+  gpus: 2
+  gpuVendor: intel
+  duration: 2 days
+  storage:
+    storageEnabled: true
+    data: {storageSize: 10 GB}
+YAML
+expect spec.gpuVendor spec.duration spec.storage.data.storageSize
+
+step "The good job is queued, admitted, scheduled and completed."
+run kubectl apply --filename kaiwo/job.yaml
+run kubectl wait kaiwojob/hello --for 'jsonpath={.status.status}=COMPLETE' --timeout 90s
+run kubectl get kaiwojobs,jobs,pods
+expect COMPLETE
+run kubectl events --for kaiwojob/hello
+
+step "That was the tour. To try more, run 'usher dev' without a command and apply the files in examples/."

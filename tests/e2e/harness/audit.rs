@@ -1,0 +1,111 @@
+//! What Usher asked of the API server, by the API server's own account.
+//!
+//! That something does not happen cannot be awaited, so the only sleeps in the tests are the windows here.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+
+use super::eventually;
+
+/// Many times what Usher takes to react to a change.
+const QUIET_WINDOW: Duration = Duration::from_millis(1500);
+
+/// The part of the audit log after some moment.
+pub struct AuditLog {
+    path: PathBuf,
+    start: u64,
+    namespace: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    verb: String,
+    #[serde(rename = "requestURI")]
+    uri: String,
+    #[serde(default)]
+    object_ref: Target,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Target {
+    resource: String,
+    namespace: Option<String>,
+}
+
+impl Entry {
+    /// Lease renewals go on for ever, and reviews and dry runs store nothing.
+    fn is_write(&self) -> bool {
+        !matches!(self.verb.as_str(), "get" | "list" | "watch")
+            && self.object_ref.resource != "leases"
+            && !self.object_ref.resource.ends_with("reviews")
+            && !self.uri.contains("dryRun=All")
+    }
+}
+
+impl AuditLog {
+    pub(super) fn from_now(path: &Path, namespace: Option<&str>) -> Self {
+        let log = std::fs::read(path).unwrap();
+        let start = log.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        Self { path: path.to_owned(), start: start as u64, namespace: namespace.map(str::to_owned) }
+    }
+
+    /// Waits until Usher has written nothing for a quiet window, and returns the log from then on.
+    #[track_caller]
+    pub fn settle(self) -> Self {
+        let (mut count, mut since) = (0, Instant::now());
+        eventually("Usher to stop writing", || {
+            let writes = self.writes(|_| true);
+            if writes.len() != count {
+                (count, since) = (writes.len(), Instant::now());
+            }
+            if since.elapsed() >= QUIET_WINDOW { Ok(()) } else { Err(format!("write {count}: {:?}", writes.last())) }
+        });
+        Self::from_now(&self.path, self.namespace.as_deref())
+    }
+
+    /// Usher has written nothing, and writes nothing for `window` more.
+    #[track_caller]
+    pub fn assert_quiet_for(&self, window: Duration) {
+        std::thread::sleep(window);
+        assert_eq!(self.writes(|_| true), [""; 0], "Usher wrote");
+    }
+
+    /// Usher has not written to these resources, such as `jobs`, and does not for a quiet window more.
+    #[track_caller]
+    pub fn assert_untouched(&self, resources: &[&str]) {
+        std::thread::sleep(QUIET_WINDOW);
+        assert_eq!(self.writes(|resource| resources.contains(&resource)), [""; 0], "Usher wrote to {resources:?}");
+    }
+
+    /// Waits until Usher watches a resource, which shows that it has noticed its CRD.
+    #[track_caller]
+    pub fn wait_for_watch(&self, resource: &str) {
+        eventually(&format!("Usher to watch {resource}"), || {
+            let watched = self.entries().iter().any(|it| it.verb == "watch" && it.object_ref.resource == resource);
+            if watched { Ok(()) } else { Err("no such request".to_owned()) }
+        });
+    }
+
+    fn writes(&self, to: impl Fn(&str) -> bool) -> Vec<String> {
+        let entries = self.entries().into_iter().filter(|entry| entry.is_write() && to(&entry.object_ref.resource));
+        entries.map(|entry| format!("{} {}", entry.verb, entry.uri)).collect()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let (mut file, mut log) = (File::open(&self.path).unwrap(), String::new());
+        file.seek(SeekFrom::Start(self.start)).unwrap();
+        file.read_to_string(&mut log).unwrap();
+        log.split_inclusive('\n')
+            // The last line may be half written.
+            .filter(|line| line.ends_with('\n'))
+            .map(|line| serde_json::from_str::<Entry>(line).unwrap())
+            .filter(|entry| self.namespace.is_none() || entry.object_ref.namespace == self.namespace)
+            .collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! The kinds that tests name.
+
+use kube::api::{ApiResource, GroupVersionKind};
+use serde_json::Value;
+
+use super::text;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Kind<'a> {
+    pub api_version: &'a str,
+    pub name: &'a str,
+}
+
+const fn kind(api_version: &'static str, name: &'static str) -> Kind<'static> {
+    Kind { api_version, name }
+}
+
+pub const CLAIM: Kind = kind("v1", "PersistentVolumeClaim");
+pub const CONFIG_MAP: Kind = kind("v1", "ConfigMap");
+pub const EVENT: Kind = kind("v1", "Event");
+pub const NAMESPACE: Kind = kind("v1", "Namespace");
+pub const NODE: Kind = kind("v1", "Node");
+pub const POD: Kind = kind("v1", "Pod");
+pub const SERVICE_ACCOUNT: Kind = kind("v1", "ServiceAccount");
+pub const DEPLOYMENT: Kind = kind("apps/v1", "Deployment");
+pub const JOB: Kind = kind("batch/v1", "Job");
+pub const CRD: Kind = kind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+pub const MUTATING_WEBHOOKS: Kind = kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
+pub const VALIDATING_WEBHOOKS: Kind = kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
+
+pub const KAIWO_CONFIG: Kind = kind("config.kaiwo.silogen.ai/v1alpha1", "KaiwoConfig");
+pub const KAIWO_JOB: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoJob");
+pub const KAIWO_QUEUE_CONFIG: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoQueueConfig");
+pub const KAIWO_SERVICE: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoService");
+
+pub const CLUSTER_QUEUE: Kind = kind("kueue.x-k8s.io/v1beta2", "ClusterQueue");
+pub const FLAVOR: Kind = kind("kueue.x-k8s.io/v1beta2", "ResourceFlavor");
+pub const LOCAL_QUEUE: Kind = kind("kueue.x-k8s.io/v1beta2", "LocalQueue");
+pub const PRIORITY_CLASS: Kind = kind("kueue.x-k8s.io/v1beta2", "WorkloadPriorityClass");
+pub const TOPOLOGY: Kind = kind("kueue.x-k8s.io/v1beta2", "Topology");
+pub const RAY_JOB: Kind = kind("ray.io/v1", "RayJob");
+pub const RAY_SERVICE: Kind = kind("ray.io/v1", "RayService");
+pub const APP_WRAPPER: Kind = kind("workload.codeflare.dev/v1beta2", "AppWrapper");
+
+const CLUSTER_SCOPED: &[Kind] = &[
+    NAMESPACE,
+    NODE,
+    CRD,
+    MUTATING_WEBHOOKS,
+    VALIDATING_WEBHOOKS,
+    KAIWO_CONFIG,
+    KAIWO_QUEUE_CONFIG,
+    CLUSTER_QUEUE,
+    FLAVOR,
+    PRIORITY_CLASS,
+    TOPOLOGY,
+];
+
+impl<'a> Kind<'a> {
+    #[track_caller]
+    pub fn of(object: &'a Value) -> Self {
+        Self { api_version: text(&object["apiVersion"]), name: text(&object["kind"]) }
+    }
+
+    /// The URL path of the kind's objects in one namespace, or in all.
+    pub(super) fn path(self, namespace: Option<&str>) -> String {
+        let (group, version) = self.api_version.split_once('/').unwrap_or(("", self.api_version));
+        let plural = ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, self.name)).plural;
+        let root = if group.is_empty() { "api" } else { "apis" };
+        match namespace.filter(|_| CLUSTER_SCOPED.iter().all(|kind| kind.name != self.name)) {
+            Some(namespace) => format!("/{root}/{}/namespaces/{namespace}/{plural}", self.api_version),
+            None => format!("/{root}/{}/{plural}", self.api_version),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The Kaiwo family. No partner's controller runs, so a test admits a child by switching its suspend flag off.
+
+mod causes;
+mod cluster_defaults;
+mod fixtures;
+mod gpus;
+mod job_edits;
+mod job_lifecycle;
+mod migration;
+mod native_kinds;
+mod node_pools;
+mod ownership;
+mod partners;
+mod pod_template;
+mod preemption;
+mod queue_config;
+mod ray;
+mod services;
+mod storage;

@@ -1,0 +1,117 @@
+//! Workloads that have had their `duration` make way for others.
+
+use serde_json::json;
+use usher_dev::PodScript;
+
+use super::fixtures::{Kaiwo, configure, job, manifest, service};
+use crate::harness::kinds::{CLAIM, DEPLOYMENT, JOB, LOCAL_QUEUE};
+use crate::harness::{Api, Object, assert_matches, exclusive};
+
+const REASON: &str = "DurationExceededWithActiveGpuDemand";
+
+/// A job and a service that each hold a GPU and a claim, and are guaranteed one second.
+struct Holders {
+    job: Object,
+    service: Object,
+}
+
+impl Holders {
+    fn create(api: &Api) -> Self {
+        let spec =
+            "{gpus: 1, gpuVendor: nvidia, duration: 1s, storage: {storageEnabled: true, data: {storageSize: 1Gi}}}";
+        api.script(|script| script.bind_volumes = true);
+        Self { job: api.create(job("train", spec)), service: api.create(service("chat", spec)) }
+    }
+
+    fn both(&self) -> [&Object; 2] {
+        [&self.job, &self.service]
+    }
+
+    #[track_caller]
+    fn run_until_overdue(&self) {
+        self.job.run();
+        for holder in self.both() {
+            holder.wait_for_condition("Preemptable", true, "DurationExceeded");
+        }
+    }
+
+    #[track_caller]
+    fn wait_for_termination(&self) {
+        for (holder, child) in self.both().into_iter().zip([JOB, DEPLOYMENT]) {
+            holder.wait_for_phase("TERMINATED");
+            holder.namesake(child).assert_absent();
+            holder.wait_for_condition("WorkloadTerminatedEarly", true, REASON);
+            holder.wait_for_event("Warning", REASON, &[]);
+            let claim = holder.api.object(CLAIM, &format!("{}-data", holder.name)).get();
+            assert_matches(&claim, "metadata: {deletionTimestamp: null}");
+        }
+    }
+}
+
+/// A job that waits for a GPU in the default queue, in a namespace of its own.
+#[track_caller]
+fn create_demand(api: &Api) -> Object {
+    let waiting = api.new_namespace().create(job("waiting", "{gpusPerReplica: 1, gpuVendor: nvidia}"));
+    waiting.wait_for_condition("Admitted", false, "Pending");
+    waiting
+}
+
+/// Scenario 17.
+#[test]
+fn overdue_workloads_run_on_until_a_gpu_job_waits_in_their_queue() {
+    let cluster = exclusive();
+    let api = &cluster.api;
+    configure(api, "scheduling: {pendingThresholdForPreemption: 1s}");
+    let holders = Holders::create(api);
+    holders.run_until_overdue();
+
+    api.create(manifest(LOCAL_QUEUE, "other", "clusterQueue: other"));
+    let elsewhere = json!({"gpus": 1, "gpuVendor": "nvidia", "clusterQueue": "other"});
+    for bystander in [job("cpu", "gpuVendor: nvidia"), job("elsewhere", elsewhere)] {
+        api.create(bystander).wait_for_condition("Admitted", false, "Pending");
+    }
+    // Two quiet windows, which outlast the threshold.
+    api.audit().settle().assert_untouched(&["jobs", "deployments", "kaiwojobs", "kaiwoservices"]);
+    for holder in holders.both() {
+        assert_matches(&holder.get(), "status: {status: RUNNING}");
+    }
+
+    create_demand(api);
+    holders.wait_for_termination();
+}
+
+/// Scenario 17.
+#[test]
+fn demand_that_came_first_terminates_workloads_when_their_duration_ends() {
+    let cluster = exclusive();
+    let api = &cluster.api;
+    configure(api, "scheduling: {pendingThresholdForPreemption: 1s}");
+    // The quiet window outlasts the threshold.
+    create_demand(api).api.audit().settle();
+
+    let holders = Holders::create(api);
+    api.pods_become(PodScript::Ready);
+    holders.job.namesake(JOB).admit();
+
+    holders.wait_for_termination();
+}
+
+/// Scenario 17.
+#[test]
+fn a_deadline_that_passes_after_usher_was_killed_is_still_kept() {
+    let mut cluster = exclusive();
+    let api = cluster.api.clone();
+    cluster.restart_usher_with(|usher| usher.arguments.push("--lease-duration=6s".to_owned()));
+    configure(&api, "scheduling: {pendingThresholdForPreemption: 10s}");
+    let holders = Holders::create(&api);
+    holders.run_until_overdue();
+    create_demand(&api);
+
+    cluster.kill_usher();
+    for holder in holders.both() {
+        assert_matches(&holder.get(), "status: {status: RUNNING}");
+    }
+    cluster.start_usher();
+
+    holders.wait_for_termination();
+}
