@@ -1,0 +1,72 @@
+//! The loop: read, serve, write what is due; then rest until something changes or falls due.
+
+use std::{
+    convert::Infallible,
+    time::{Duration, SystemTime},
+};
+
+use futures::{FutureExt, Stream, StreamExt};
+use tokio::time::{sleep, timeout};
+
+use crate::{
+    Error, Settings,
+    cluster::Cluster,
+    plan::{self, Snapshot},
+    serving::Serving,
+};
+
+const FIRST_RETRY: Duration = Duration::from_millis(200);
+const LAST_RETRY: Duration = Duration::from_secs(10);
+/// Repairing everything takes four writes. Many more in a row mean that someone is undoing them.
+const WRITES_IN_A_ROW: usize = 10;
+
+pub async fn run(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving) -> Infallible {
+    let mut changes = cluster.changes();
+    let mut retry = FIRST_RETRY;
+    loop {
+        // The read that follows covers every change announced so far.
+        while let Some(Some(())) = changes.next().now_or_never() {}
+        match converge(cluster, settings, serving).await {
+            Ok(Some(snapshot)) => {
+                retry = FIRST_RETRY;
+                rest(&snapshot, &mut changes, settings, serving).await;
+                continue;
+            }
+            Ok(None) => tracing::warn!("the Secret or a caBundle keeps changing; is something else managing it?"),
+            Err(error) => tracing::warn!(%error, "cannot maintain the certificates; retrying"),
+        }
+        sleep(retry).await;
+        retry = (retry * 2).min(LAST_RETRY);
+    }
+}
+
+/// Writes until nothing is due and returns that state, or gives up with `None`.
+async fn converge(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving) -> Result<Option<Snapshot>, Error> {
+    for _ in 0..WRITES_IN_A_ROW {
+        let snapshot = cluster.read().await?;
+        let now = SystemTime::now();
+        serving.observe(&snapshot, settings, now);
+        let Some(write) = plan::next_write(&snapshot, settings, now)? else { return Ok(Some(snapshot)) };
+        match cluster.write(write).await {
+            Err(error) if error.is_lost_race() => tracing::debug!(%error, "another writer came first"),
+            outcome => outcome?,
+        }
+    }
+    Ok(None)
+}
+
+/// Returns when an object changes or the clock makes a write due. Makes no call meanwhile.
+async fn rest(
+    snapshot: &Snapshot,
+    changes: &mut (impl Stream<Item = ()> + Unpin),
+    settings: &Settings,
+    serving: &Serving,
+) {
+    while timeout(settings.lifetimes.poll_interval(), changes.next()).await.is_err() {
+        let now = SystemTime::now();
+        serving.observe(snapshot, settings, now);
+        if !matches!(plan::next_write(snapshot, settings, now), Ok(None)) {
+            return;
+        }
+    }
+}
