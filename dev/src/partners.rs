@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::kubectl::Kubectl;
@@ -98,13 +97,13 @@ impl StandIn {
     fn schema(&self) -> Value {
         let mut schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
         if self.kind == "ResourceFlavor" {
-            let labels = json!({"type": "object", "additionalProperties": {"type": "string"}});
+            let labels = json!({"type": "object", "maxProperties": 8, "additionalProperties": {"type": "string"}});
             schema["properties"] = json!({"spec": {
                 "type": "object",
                 "x-kubernetes-preserve-unknown-fields": true,
                 "properties": {"topologyName": {"type": "string"}, "nodeLabels": labels},
                 "x-kubernetes-validations": [{
-                    "rule": "!has(oldSelf.topologyName) || oldSelf.?nodeLabels == self.?nodeLabels",
+                    "rule": "!has(oldSelf.topologyName) || oldSelf.nodeLabels == self.nodeLabels",
                     "message": "the node labels of a flavor with a topology are immutable",
                 }],
             }});
@@ -245,12 +244,9 @@ impl Catalogue {
 /// kubectl turns the files into JSON, so they are read exactly as `kubectl apply` would read them.
 async fn read_folder(kubectl: &Kubectl, folder: &Path) -> Result<Vec<Definition>> {
     let filename = format!("--filename={}", folder.display());
-    let arguments = ["create", "--dry-run=client", "--validate=false", "--output=json", "--recursive", &filename];
-    let stream = kubectl.run(&arguments, &[]).await?;
-    serde_json::Deserializer::from_slice(&stream)
-        .into_iter::<&RawValue>()
-        .map(|document| Definition::parse(document?.get()))
-        .collect()
+    let one_a_line = r#"--output=jsonpath={@}{"\n"}"#;
+    let arguments = ["create", "--dry-run=client", "--validate=false", "--recursive", &filename, one_a_line];
+    String::from_utf8(kubectl.run(&arguments, &[]).await?)?.lines().map(Definition::parse).collect()
 }
 
 #[cfg(test)]
