@@ -1,0 +1,79 @@
+image:
+  # No image is published. Build the Dockerfile and push it where your nodes can pull it (docs/install.md).
+  repository: localhost/usher
+  # Empty means the chart's appVersion.
+  tag: ""
+  # As "sha256:...". Takes the tag's place when set.
+  digest: ""
+  pullPolicy: IfNotPresent
+# As in a pod: [{name: my-registry}].
+imagePullSecrets: []
+
+# A family that is off gets no webhook, no permission, no watch and no CRD. At least one must be on.
+families:
+  kaiwo:
+    enabled: true
+    # Manage every Job, Deployment and RayJob that asks for a GPU, not only those that opt in by label.
+    enforceOnGpuWorkloads: false
+
+crds:
+  # Turn off if something else installs the CRDs. Uninstalling keeps them either way.
+  install: true
+
+# Every replica serves admission; one of them runs the controllers.
+replicas: 2
+
+log:
+  # text or json.
+  format: text
+  # A level, or levels by module such as "info,usher_certs=debug".
+  filter: info
+
+# Go durations. Empty means Usher's default, given here in brackets. See docs/certificates.md.
+certificates:
+  # [87600h] At least the lifetime below.
+  caLifetime: ""
+  # [2160h] Of the serving certificate. At least six times the overlap.
+  lifetime: ""
+  # [5m] How long a new CA is trusted before it is used, and an old one after its last use.
+  overlap: ""
+
+# There is no CPU limit, because throttling would delay every apply.
+resources:
+  requests:
+    cpu: 50m
+    memory: 64Mi
+  limits:
+    memory: 256Mi
+
+# Lets a drain evict one replica at a time. Not rendered for a single replica, which it could not protect.
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# These two meet the restricted Pod Security Standard. Where the platform picks the user, set the IDs to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+# Empty prefers different nodes and zones, but still schedules on a single node.
+topologySpreadConstraints: []
+affinity: {}
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+
+podLabels: {}
+podAnnotations: {}
+
+# Further arguments of `usher serve`, and further variables as in a container.
+extraArgs: []
+extraEnv: []
