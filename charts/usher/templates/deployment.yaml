@@ -7,6 +7,8 @@ metadata:
     {{- include "usher.labels" . | nindent 4 }}
 spec:
   replicas: {{ .Values.replicas }}
+  # kube-proxy learns of a ready pod a moment late. This keeps `helm --wait` and a rollout from running ahead of it.
+  minReadySeconds: 3
   # The webhooks fail closed, so a replica stops only once its successor is ready.
   strategy:
     type: RollingUpdate
