@@ -9,3 +9,4 @@ mod dev_command;
 mod examples;
 mod harness;
 mod kaiwo;
+mod operation;
