@@ -1,1 +1,32 @@
-//! The typed APIs of the Usher operator.
+//! The typed APIs that Usher serves and drives. Nothing here knows of clients or HTTP.
+//!
+//! A family's module holds its own kinds, whose field comments become the CRDs' descriptions. The
+//! other modules hold value types, and the parts of built-in and partner kinds that Usher reads or sets.
+
+#[macro_use]
+mod sparse;
+
+pub mod builtin;
+pub mod kaiwo;
+pub mod kueue;
+pub mod names;
+pub mod pod;
+pub mod ray;
+pub mod selector;
+
+mod conditions;
+mod digest;
+mod duration;
+mod kind;
+mod meta;
+mod quantity;
+mod schema;
+
+pub use conditions::{Conditions, shorten};
+pub use digest::{digest, sha256_hex};
+pub use duration::Duration;
+pub use kind::Kind;
+pub use meta::{Embedded, EmbeddedMeta, Labels, Meta, Object, Owner};
+pub use quantity::{Amount, Quantity};
+pub use schema::Definition;
+pub use sparse::{LazySpec, Rest, decode, or, to_json};

@@ -1,1 +1,20 @@
-//! The admission rules and routes of the Usher operator.
+//! Usher's admission rules, and the AdmissionReview routes that serve them.
+//!
+//! ```text
+//! review -> defaults(object, old, view) -> JSON Patch
+//!        -> validate(object, old, view) -> faults and warnings
+//! ```
+//!
+//! Rules are pure: they get a read-only [`view::View`] of the cluster and no client. So the controllers
+//! run the same rules on objects that were stored before Usher came.
+
+pub mod kaiwo;
+pub mod view;
+
+mod findings;
+mod hook;
+mod routes;
+
+pub use findings::{Finding, Findings};
+pub use hook::{Hook, Options, Reach, Review, Stage, Written};
+pub use routes::{Admission, Answered, Verdict};

@@ -1,0 +1,24 @@
+use super::{WorkloadSpec, WorkloadStatus};
+use crate::{Definition, Kind};
+
+pub static KIND: Kind = Kind::new(super::GROUP, super::VERSION, "KaiwoJob", "kaiwojobs");
+
+api_structs! {
+    /// Work that runs once, when its queue has room: a Job, or a RayJob with a Ray cluster of its own.
+    pub struct KaiwoJob {
+        /// What to run and what it needs. Once the job has started, only duration and version can change.
+        #[schemars(extend("default" = {}))]
+        pub spec: WorkloadSpec,
+        /// How far the job has come, and why it waits or failed.
+        pub status: WorkloadStatus,
+    }
+}
+
+pub fn definition() -> Definition {
+    Definition::new::<KaiwoJob>(&KIND)
+        .without("spec", &["deployment", "rayService", "serveConfigV2"])
+        .column("Status", "string", ".status.status")
+        .column("StartTime", "string", ".status.startTime")
+        .column("CompletionTime", "string", ".status.completionTime")
+        .column("Duration(s)", "integer", ".status.duration")
+}

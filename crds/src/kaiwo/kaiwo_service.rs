@@ -1,0 +1,24 @@
+use super::{WorkloadSpec, WorkloadStatus};
+use crate::{Definition, Kind};
+
+pub static KIND: Kind = Kind::new(super::GROUP, super::VERSION, "KaiwoService", "kaiwoservices");
+
+api_structs! {
+    /// Work that keeps running, admitted through a queue: a Deployment, or a RayService.
+    pub struct KaiwoService {
+        /// What to run and what it needs. Edits are rolled out.
+        #[schemars(extend("default" = {}))]
+        pub spec: WorkloadSpec,
+        /// Whether the service is up, and if not, why.
+        pub status: WorkloadStatus,
+    }
+}
+
+pub fn definition() -> Definition {
+    Definition::new::<KaiwoService>(&KIND)
+        .without("spec", &["job", "rayJob"])
+        .without("status", &["completionTime"])
+        .column("Status", "string", ".status.status")
+        .column("StartTime", "string", ".status.startTime")
+        .column("Duration(s)", "integer", ".status.duration")
+}

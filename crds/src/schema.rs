@@ -1,0 +1,113 @@
+//! From Rust types to CustomResourceDefinitions.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, transform::RecursiveTransform};
+use serde_json::{Value, json};
+
+use crate::{Kind, Rest};
+
+/// A CustomResourceDefinition.
+pub struct Definition {
+    kind: &'static Kind,
+    schema: Value,
+    columns: Vec<Value>,
+}
+
+impl Definition {
+    /// Defines a kind whose objects look like `Root`. A `status` field becomes the subresource.
+    pub(crate) fn new<Root: JsonSchema>(kind: &'static Kind) -> Self {
+        let settings = SchemaSettings::draft07().with(|settings| {
+            settings.inline_subschemas = true;
+            settings.meta_schema = None;
+        });
+        let generator = settings.with_transform(RecursiveTransform(make_structural)).into_generator();
+        Self { kind, schema: generator.into_root_schema_for::<Root>().to_value(), columns: Vec::new() }
+    }
+
+    /// Adds a column to `kubectl get`.
+    pub(crate) fn column(mut self, name: &str, type_: &str, json_path: &str) -> Self {
+        self.columns.push(json!({"name": name, "type": type_, "jsonPath": json_path}));
+        self
+    }
+
+    /// Leaves out fields of `section` that a shared type has only for a sibling kind.
+    pub(crate) fn without(mut self, section: &str, fields: &[&str]) -> Self {
+        if let Some(properties) = self.schema["properties"][section]["properties"].as_object_mut() {
+            properties.retain(|name, _| !fields.contains(&name.as_str()));
+        }
+        self
+    }
+
+    /// The OpenAPI schema of an object.
+    pub fn schema(&self) -> &Value {
+        &self.schema
+    }
+
+    pub fn manifest(&self) -> Value {
+        let kind = self.kind;
+        let mut version =
+            json!({"name": kind.version, "served": true, "storage": true, "schema": {"openAPIV3Schema": self.schema}});
+        if self.schema["properties"].get("status").is_some() {
+            version["subresources"] = json!({"status": {}});
+        }
+        if !self.columns.is_empty() {
+            version["additionalPrinterColumns"] = self.columns.clone().into();
+        }
+        json!({
+            "apiVersion": crate::builtin::CRD.api_version(),
+            "kind": crate::builtin::CRD.name,
+            "metadata": {"name": kind.crd_name()},
+            "spec": {
+                "group": kind.group,
+                "scope": if kind.namespaced { "Namespaced" } else { "Cluster" },
+                "names": {
+                    "kind": kind.name,
+                    "listKind": format!("{}List", kind.name),
+                    "plural": kind.plural,
+                    "singular": kind.name.to_lowercase(),
+                },
+                "versions": [version],
+            },
+        })
+    }
+}
+
+/// The schema of a Kubernetes type without its descriptions, which would make a CRD too large to apply.
+/// It stays structural, so that a typo is still refused.
+pub(crate) fn undescribed<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
+    use schemars::transform::Transform;
+    let mut schema = generator.subschema_for::<T>();
+    RecursiveTransform(|schema: &mut Schema| drop(schema.remove("description"))).transform(&mut schema);
+    schema
+}
+
+/// The schema of an object whose fields are all kept as written.
+pub(crate) fn any_object(_: &mut SchemaGenerator) -> Schema {
+    schemars::json_schema!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
+}
+
+/// Makes server-side apply merge a list by the field `key`.
+pub(crate) fn key_by(list: &mut Rest, key: &str) {
+    list.insert("x-kubernetes-list-type".into(), "map".into());
+    list.insert("x-kubernetes-list-map-keys".into(), json!([key]));
+}
+
+/// Drops what the API server forbids or has no use for. It prunes nulls itself, so none is allowed for.
+fn make_structural(schema: &mut Schema) {
+    let Some(fields) = schema.as_object_mut() else { return };
+    fields.remove("title");
+    if let Some(Value::Array(choices)) = fields.remove("anyOf") {
+        let real = choices.into_iter().find(|choice| choice["type"] != "null");
+        for (key, value) in real.as_ref().and_then(Value::as_object).into_iter().flatten() {
+            fields.entry(key).or_insert_with(|| value.clone());
+        }
+    }
+    if let Some(real) = fields.get("type").and_then(Value::as_array).and_then(|types| types.first()).cloned() {
+        fields.insert("type".into(), real);
+    }
+    if let Some(Value::Array(values)) = fields.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+    }
+    if let Some(Value::String(text)) = fields.get_mut("description") {
+        *text = text.replace('\n', " ");
+    }
+}

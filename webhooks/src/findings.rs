@@ -1,0 +1,122 @@
+//! What validation reports.
+
+use std::{
+    collections::HashSet,
+    fmt::{self, Display},
+};
+
+use usher_crds::{Amount, Duration, Labels, Quantity, names::Syntax, shorten};
+
+/// Enough of a value to recognise it.
+const VALUE_LIMIT: usize = 80;
+
+/// A fault or a warning, at one field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Finding {
+    pub path: String,
+    pub message: String,
+}
+
+impl Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.path, self.message)
+    }
+}
+
+/// Everything that is wrong with one object. Any fault refuses it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Findings {
+    pub faults: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+}
+
+impl Findings {
+    /// The faults in one line, or nothing if there are none.
+    pub fn summary(&self) -> Option<String> {
+        (!self.faults.is_empty()).then(|| self.faults.iter().map(Finding::to_string).collect::<Vec<_>>().join("; "))
+    }
+
+    /// A fault with no value to show, or whose value may be a secret.
+    pub(crate) fn fault(&mut self, path: impl Display, message: impl Display) {
+        self.faults.push(Finding { path: path.to_string(), message: message.to_string() });
+    }
+
+    pub(crate) fn invalid(&mut self, path: impl Display, value: impl Display, expected: impl Display) {
+        self.fault(path, format_args!("Invalid value: {}: {expected}", quoted(value)));
+    }
+
+    pub(crate) fn warn(&mut self, path: impl Display, message: impl Display) {
+        self.warnings.push(Finding { path: path.to_string(), message: message.to_string() });
+    }
+
+    /// Lets an update through with the faults that the stored object already had.
+    pub(crate) fn spare(&mut self, old: &Self) {
+        let old: HashSet<_> = old.faults.iter().collect();
+        self.faults.retain(|fault| !old.contains(fault));
+    }
+
+    /// Checks that `text` is there; `what` says what belongs there.
+    pub(crate) fn required(&mut self, path: impl Display, text: &str, what: &str) {
+        if text.is_empty() {
+            self.fault(path, format_args!("Required value: give {what}"));
+        }
+    }
+
+    pub(crate) fn syntax(&mut self, path: impl Display, text: &str, syntax: Syntax) {
+        if !syntax.allows(text) {
+            self.invalid(path, text, syntax.expected());
+        }
+    }
+
+    pub(crate) fn syntax_if_set(&mut self, path: impl Display, text: &str, syntax: Syntax) {
+        if !text.is_empty() {
+            self.syntax(path, text, syntax);
+        }
+    }
+
+    pub(crate) fn one_of(&mut self, path: impl Display, text: &str, allowed: &[&str]) {
+        if !allowed.contains(&text) {
+            self.invalid(path, text, format_args!("must be one of {}", allowed.join(", ")));
+        }
+    }
+
+    pub(crate) fn labels(&mut self, path: impl Display, labels: &Labels) {
+        for (key, value) in labels {
+            self.syntax(&path, key, Syntax::LabelKey);
+            self.syntax(
+                format_args!("{path}[{}]", shorten(key, VALUE_LIMIT).escape_debug()),
+                value,
+                Syntax::LabelValue,
+            );
+        }
+    }
+
+    /// Checks that a count fits Kubernetes' 32 bits and is not negative.
+    pub(crate) fn count(&mut self, path: impl Display, count: impl Into<i64>) {
+        let count = count.into();
+        if !(0..=i32::MAX.into()).contains(&count) {
+            self.fault(path, format_args!("Invalid value: {count}: must be from 0 to {}", i32::MAX));
+        }
+    }
+
+    pub(crate) fn duration_if_set(&mut self, path: impl Display, duration: &Duration) {
+        if !duration.is_empty() && duration.parse().is_none() {
+            self.invalid(path, &duration.0, Duration::EXPECTED);
+        }
+    }
+
+    /// Checks for a quantity of zero or more, and returns it.
+    pub(crate) fn quantity(&mut self, path: impl Display, quantity: &Quantity) -> Option<Amount> {
+        match quantity.amount() {
+            Some(amount) if amount >= Amount::ZERO => return Some(amount),
+            Some(_) => self.invalid(path, quantity, "must not be negative"),
+            None => self.invalid(path, quantity, Quantity::EXPECTED),
+        }
+        None
+    }
+}
+
+/// A user's text for a message: quoted, on one line, and of bounded length.
+pub(crate) fn quoted(value: impl Display) -> String {
+    format!("{:?}", shorten(&value.to_string(), VALUE_LIMIT))
+}

@@ -1,0 +1,136 @@
+//! The rules of one kind, as the routes and the registry see them.
+
+use json_patch::Patch;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use usher_crds::{Kind, Meta, decode, to_json};
+
+use crate::{Findings, view::View};
+
+/// Process settings that rules depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Treat native workloads that ask for GPUs as if they had opted in to Kaiwo.
+    pub enforce_kaiwo_on_gpu_workloads: bool,
+}
+
+/// One create or update.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Review<'a> {
+    /// The object's JSON.
+    pub object: &'a str,
+    /// On an update, the stored object's JSON.
+    pub old: Option<&'a str>,
+    /// The request's UID.
+    pub uid: &'a str,
+    /// Who is asking.
+    pub user: &'a str,
+    pub options: Options,
+}
+
+/// Which objects of its kind a hook is sent.
+#[derive(Clone, Copy, Debug)]
+pub enum Reach {
+    /// All: the kind is Usher's own.
+    Own,
+    /// Those whose `label` is `"true"` and that no controller but a CronJob manages.
+    OptIn { label: &'static str },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Mutate,
+    Validate,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mutate => "mutate",
+            Self::Validate => "validate",
+        }
+    }
+}
+
+/// The admission rules of one kind.
+pub struct Hook {
+    pub kind: &'static Kind,
+    pub reach: Reach,
+    /// The defaults as a patch. An object that does not decode gets none, and is left to validation.
+    pub defaults: Option<fn(&Review, &View) -> Option<Patch>>,
+    pub validate: Option<fn(&Review, &View) -> Findings>,
+}
+
+impl Hook {
+    pub fn has(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Mutate => self.defaults.is_some(),
+            Stage::Validate => self.validate.is_some(),
+        }
+    }
+
+    pub fn path(&self, stage: Stage) -> String {
+        format!("/{}/{}/{}/{}", stage.name(), self.kind.group, self.kind.version, self.kind.plural)
+    }
+}
+
+/// The parts of an object that rules judge.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Written<S: Default + PartialEq> {
+    #[serde(rename = "metadata", skip_serializing_if = "is_default")]
+    pub meta: Meta,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spec: S,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Review<'_> {
+    /// The patch for what `fill` changes in the object, given the old one.
+    ///
+    /// Both sides of the comparison are the decoded object, in which all that Usher does not know is
+    /// carried along. So the patch never reformats or drops anything, and adds parents before children.
+    pub(crate) fn patch<S>(&self, fill: impl FnOnce(&mut Written<S>, Option<&Written<S>>)) -> Option<Patch>
+    where
+        S: Default + PartialEq + Serialize + DeserializeOwned,
+    {
+        let mut object: Written<S> = serde_json::from_str(self.object).ok()?;
+        if object.meta.is_terminating() {
+            return None;
+        }
+        let old = self.old.and_then(|old| serde_json::from_str(old).ok());
+        let before = to_json(&object);
+        fill(&mut object, old.as_ref());
+        Some(json_patch::diff(&before, &to_json(&object))).filter(|patch| !patch.is_empty())
+    }
+
+    /// The faults that `faults` finds in the object but not in the old one, and what `more` adds to them.
+    pub(crate) fn judge<S>(
+        &self,
+        faults: impl Fn(&mut Written<S>, &mut Findings),
+        more: impl FnOnce(&Written<S>, Option<&Written<S>>, &mut Findings),
+    ) -> Findings
+    where
+        S: Default + PartialEq + DeserializeOwned,
+    {
+        let examine = |json| {
+            let mut findings = Findings::default();
+            let mut object = decode(json).map_err(|(path, problem)| findings.fault(path, problem)).ok();
+            if let Some(object) = &mut object {
+                faults(object, &mut findings);
+            }
+            (object, findings)
+        };
+        let (object, mut findings) = examine(self.object);
+        let (old, old_findings) = self.old.map(examine).unwrap_or_default();
+        findings.spare(&old_findings);
+        match object {
+            Some(object) if object.meta.is_terminating() => return Findings::default(),
+            Some(object) => more(&object, old.as_ref(), &mut findings),
+            None => {}
+        }
+        findings
+    }
+}

@@ -1,0 +1,125 @@
+//! What Kaiwo's rules read from the cluster.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+use serde_json::Value;
+use usher_crds::{
+    LazySpec, Meta, Object, builtin,
+    kaiwo::{
+        SINGLETON,
+        kaiwo_config::{self, KAIWO_SCHEDULER, KaiwoConfig},
+        kaiwo_queue_config::{self, QueueConfigSpec, QueueConfigStatus},
+    },
+    kueue,
+};
+
+use super::node::Node;
+use crate::view::{Filter, MetaOnly, Shape, Source, View, Watch};
+
+pub static CONFIGS: Watch<KaiwoConfig> = Watch::new(&kaiwo_config::KIND, Filter::All);
+pub static QUEUE_CONFIGS: Watch<QueueConfig> = Watch::new(&kaiwo_queue_config::KIND, Filter::All);
+pub static NODES: Watch<Node> = Watch::new(&builtin::NODE, Filter::All);
+pub static NAMESPACES: Watch<MetaOnly> = Watch::new(&builtin::NAMESPACE, Filter::All);
+pub static LOCAL_QUEUES: Watch<LocalQueue> = Watch::new(&kueue::LOCAL_QUEUE, Filter::All);
+pub static FLAVORS: Watch<KueueObject> = Watch::new(&kueue::RESOURCE_FLAVOR, Filter::All);
+pub static TOPOLOGIES: Watch<KueueObject> = Watch::new(&kueue::TOPOLOGY, Filter::All);
+pub static PRIORITY_CLASSES: Watch<KueueObject> = Watch::new(&kueue::PRIORITY_CLASS, Filter::All);
+static SCHEDULER_LEASE: Watch<MetaOnly> =
+    Watch::new(&builtin::LEASE, Filter::Named { namespace: SYSTEM_NAMESPACE, name: KAIWO_SCHEDULER });
+
+/// The caches that must be filled before reviews are answered.
+pub static SOURCES: &[&Source] = &[
+    &CONFIGS.source,
+    &QUEUE_CONFIGS.source,
+    &NODES.source,
+    &NAMESPACES.source,
+    &LOCAL_QUEUES.source,
+    &FLAVORS.source,
+    &TOPOLOGIES.source,
+    &PRIORITY_CLASSES.source,
+    &SCHEDULER_LEASE.source,
+];
+
+const SYSTEM_NAMESPACE: &str = "kube-system";
+
+impl Shape for KaiwoConfig {}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct QueueConfig {
+    #[serde(rename = "spec")]
+    written: LazySpec,
+    /// Empty if it does not decode.
+    #[serde(skip)]
+    pub spec: QueueConfigSpec,
+    /// Why the spec does not decode.
+    #[serde(skip)]
+    pub undecodable: Option<String>,
+    pub status: QueueConfigStatus,
+}
+
+impl Shape for QueueConfig {
+    fn refine(&mut self, _: &mut Meta) {
+        match std::mem::take(&mut self.written).read() {
+            Ok(spec) => self.spec = spec,
+            Err(problem) => self.undecodable = Some(problem),
+        }
+    }
+}
+
+/// A cluster-scoped Kueue object without its status. Its fields depend on the version that is served.
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct KueueObject {
+    pub spec: Value,
+    /// A priority class has no spec, but these two.
+    pub value: Option<i32>,
+    pub description: String,
+}
+
+impl Shape for KueueObject {}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct LocalQueue {
+    pub spec: LocalQueueSpec,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LocalQueueSpec {
+    pub cluster_queue: String,
+}
+
+/// Indexed by name, which is the name of the ClusterQueue for those that Usher makes.
+impl Shape for LocalQueue {
+    fn index(&self, meta: &Meta) -> Vec<String> {
+        vec![meta.name.clone()]
+    }
+}
+
+/// The KaiwoConfig, or an empty one while it is missing.
+pub fn config(view: &View) -> Arc<Object<KaiwoConfig>> {
+    static EMPTY: LazyLock<Arc<Object<KaiwoConfig>>> = LazyLock::new(Arc::default);
+    view.get(&CONFIGS, "", SINGLETON).unwrap_or_else(|| EMPTY.clone())
+}
+
+pub fn queue_config(view: &View) -> Option<Arc<Object<QueueConfig>>> {
+    view.get(&QUEUE_CONFIGS, "", SINGLETON)
+}
+
+pub fn has_kueue(view: &View) -> bool {
+    view.serves(&kueue::CLUSTER_QUEUE) && view.serves(&kueue::LOCAL_QUEUE)
+}
+
+/// The scheduler for default pod templates. Kaiwo's own counts only while it runs, or pods would wait for ever.
+pub(super) fn scheduler(view: &View) -> String {
+    match config(view).body.spec.scheduler() {
+        KAIWO_SCHEDULER if view.get(&SCHEDULER_LEASE, SYSTEM_NAMESPACE, KAIWO_SCHEDULER).is_none() => {
+            "default-scheduler"
+        }
+        name => name,
+    }
+    .to_owned()
+}

@@ -1,0 +1,80 @@
+//! The labels that Kaiwo puts on children and pods.
+
+use usher_crds::{
+    Labels, Meta,
+    kaiwo::{WorkloadSpec, keys},
+    kueue,
+    names::LABEL_LIMIT,
+};
+
+/// Turns any text into lower-case letters, digits and single inner `-` or `.`, of any length.
+pub fn normalise(text: &str) -> String {
+    let mut normal = String::new();
+    for c in text.chars().flat_map(char::to_lowercase) {
+        if c.is_ascii_lowercase() || c.is_ascii_digit() {
+            normal.push(c);
+        } else if normal.ends_with(['-', '.']) {
+            normal.pop();
+            normal.push('-');
+        } else {
+            normal.push(if c == '.' { '.' } else { '-' });
+        }
+    }
+    normal
+}
+
+/// Cuts normalised text to `limit` characters, with no `-` or `.` at either end.
+pub fn cut(normal: &str, limit: usize) -> &str {
+    normal.get(..limit).unwrap_or(normal).trim_matches(['-', '.'])
+}
+
+/// A user's name as a label value.
+pub fn user_label(user: &str) -> String {
+    cut(&normalise(user), LABEL_LIMIT).to_owned()
+}
+
+/// The labels that tie a child or pod to its workload.
+pub fn system_labels(meta: &Meta, spec: &WorkloadSpec, type_: &str) -> Labels {
+    let labels = [
+        (keys::NAME, &*meta.name),
+        (keys::TYPE, type_),
+        (keys::RUN_ID, &meta.uid),
+        (keys::USER, &user_label(&spec.user)),
+    ];
+    labels.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// The workload's own labels that its pods inherit.
+pub fn inherited_labels(meta: &Meta) -> Labels {
+    let mut labels = meta.labels.clone();
+    labels.remove(kueue::QUEUE_NAME);
+    labels
+}
+
+/// A pod's labels. Each source wins over those before it.
+pub fn pod_labels(inherited: &Labels, template: &Labels, spec: &WorkloadSpec, system: &Labels) -> Labels {
+    [inherited, template, &spec.pod_template_spec_labels, system].into_iter().cloned().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use usher_crds::names::Syntax;
+
+    use super::*;
+
+    #[test]
+    fn a_user_becomes_a_label_value() {
+        let table =
+            [("Ann@Example.com", "ann-example.com"), ("system:a.@b", "system-a-b"), ("..a..b_", "a-b"), ("李", "")];
+        for (user, label) in table {
+            assert_eq!(user_label(user), label);
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_user_gives_a_valid_label(user in ".{0,100}") {
+            proptest::prop_assert!(Syntax::LabelValue.allows(&user_label(&user)));
+        }
+    }
+}

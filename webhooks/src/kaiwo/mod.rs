@@ -1,0 +1,27 @@
+//! Kaiwo's rules: defaults and validation for its four kinds, and defaults for opted-in native ones.
+//!
+//! They read both configs, the nodes, the namespaces and the names of Kueue's objects ([`cluster`]).
+//! The arithmetic that the controllers share with them lives here too.
+
+pub mod cluster;
+pub mod kaiwo_config;
+pub mod kaiwo_job;
+pub mod kaiwo_queue_config;
+pub mod kaiwo_service;
+pub mod labels;
+pub mod native;
+pub mod node;
+pub mod templates;
+pub mod workload;
+
+mod cluster_queue;
+
+use usher_crds::{Meta, kaiwo::SINGLETON};
+
+use crate::Findings;
+
+fn check_singleton_name(meta: &Meta, findings: &mut Findings) {
+    if meta.name != SINGLETON {
+        findings.invalid("metadata.name", &meta.name, format_args!("must be {SINGLETON}: no other is read"));
+    }
+}

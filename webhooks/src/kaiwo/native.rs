@@ -1,0 +1,267 @@
+//! Defaults for Jobs, Deployments and RayJobs that opt in. They are never refused.
+//!
+//! An update gains nothing new, since Kueue refuses a queue label added to a running object. What it lacks
+//! is copied from the old object instead, so that re-applying the first manifest changes nothing.
+
+use json_patch::Patch;
+use serde::{Serialize, de::DeserializeOwned};
+use usher_crds::{
+    Labels, Meta,
+    builtin::{self, DeploymentSpec, JobSpec},
+    kaiwo::{Mode, Role, keys},
+    kueue,
+    names::LABEL_LIMIT,
+    pod::{PodTemplate, Resources, SecurityContext},
+    ray::{self, RayJobSpec},
+    selector::Selector,
+};
+
+use super::{
+    cluster,
+    labels::{cut, user_label},
+    node::{AMD_GPU, NVIDIA_GPU},
+    templates::{BASE_RESOURCES, fill_cluster, fill_label, fill_template, fill_text},
+    workload::JOB_TTL_SECONDS,
+};
+use crate::{Hook, Reach, Review, Written, view::View};
+
+const REACH: Reach = Reach::OptIn { label: keys::MANAGED };
+
+pub static JOB: Hook = Hook { kind: &builtin::JOB, reach: REACH, defaults: Some(patch::<JobSpec>), validate: None };
+pub static DEPLOYMENT: Hook =
+    Hook { kind: &builtin::DEPLOYMENT, reach: REACH, defaults: Some(patch::<DeploymentSpec>), validate: None };
+pub static RAY_JOB: Hook =
+    Hook { kind: &ray::RAY_JOB, reach: REACH, defaults: Some(patch::<RayJobSpec>), validate: None };
+
+/// Whether a native object has opted in, and no controller but a CronJob manages it.
+pub fn is_opted_in(meta: &Meta) -> bool {
+    meta.label(keys::MANAGED) == Some("true") && is_unmanaged(meta)
+}
+
+fn is_unmanaged(meta: &Meta) -> bool {
+    meta.controller().is_none_or(|owner| owner.is(&builtin::CRON_JOB))
+}
+
+trait Native: Default + PartialEq + Serialize + DeserializeOwned {
+    const MODE: Mode;
+
+    fn templates(&self) -> Vec<&PodTemplate>;
+    fn templates_mut(&mut self) -> Vec<(Role, &mut PodTemplate)>;
+    /// Fills what is particular to the kind, on create.
+    fn fill(object: &mut Written<Self>, review: &Review, queued: bool);
+    /// Copies the same fields from the old object, on update.
+    fn carry_over(&mut self, old: &Self);
+
+    fn can_be_queued(&self) -> bool {
+        true
+    }
+}
+
+fn patch<S: Native>(review: &Review, view: &View) -> Option<Patch> {
+    review.patch(|object: &mut Written<S>, old| {
+        let was_opted_in = old.is_none_or(|old| is_opted_in(&old.meta));
+        if review.options.enforce_kaiwo_on_gpu_workloads
+            && was_opted_in
+            && is_unmanaged(&object.meta)
+            && names_gpus(&object.spec)
+        {
+            object.meta.labels.insert(keys::MANAGED.to_owned(), "true".to_owned());
+        }
+        if !is_opted_in(&object.meta) {
+            return;
+        }
+        match old {
+            Some(old) => update(object, old),
+            None if review.old.is_none() => create(object, review, view),
+            None => return,
+        }
+        let config = cluster::config(view);
+        for (_, template) in object.spec.templates_mut() {
+            for container in &mut template.spec.containers {
+                fill_text(&mut container.image, config.body.spec.image());
+            }
+        }
+    })
+}
+
+fn names_gpus(spec: &impl Native) -> bool {
+    let mut containers = spec.templates().into_iter().flat_map(|template| template.spec.all_containers());
+    containers.any(|container| [AMD_GPU, NVIDIA_GPU].iter().any(|gpu| container.resources.count(gpu).is_some()))
+}
+
+fn create<S: Native>(object: &mut Written<S>, review: &Review, view: &View) {
+    let meta = &mut object.meta;
+    fill_label(&mut meta.labels, keys::USER, &user_label(review.user));
+    fill_label(&mut meta.labels, keys::TYPE, S::MODE.type_label());
+    fill_label(&mut meta.annotations, keys::USER, review.user);
+    if !object.spec.can_be_queued() {
+        return;
+    }
+    fill_label(&mut meta.labels, kueue::QUEUE_NAME, cluster::config(view).body.spec.queue());
+    S::fill(object, review, cluster::has_kueue(view));
+    for (role, template) in object.spec.templates_mut() {
+        if template.spec.containers.is_empty() {
+            // The API server has already put an empty one there.
+            template.spec.security_context.take_if(|context| *context == SecurityContext::default());
+            fill_template(template, role, &cluster::scheduler(view), false);
+            for container in &mut template.spec.containers {
+                container.resources = Resources::of(BASE_RESOURCES, BASE_RESOURCES);
+            }
+        }
+    }
+}
+
+fn update<S: Native>(object: &mut Written<S>, old: &Written<S>) {
+    carry_keys(&mut object.meta.labels, &old.meta.labels, [kueue::QUEUE_NAME, keys::USER, keys::TYPE]);
+    carry_keys(&mut object.meta.annotations, &old.meta.annotations, [keys::USER]);
+    object.spec.carry_over(&old.spec);
+    for ((_, template), old) in object.spec.templates_mut().into_iter().zip(old.spec.templates()) {
+        let (pod, old) = (&mut template.spec, &old.spec);
+        if pod.containers.is_empty() {
+            pod.containers.clone_from(&old.containers);
+            fill_text(&mut pod.restart_policy, &old.restart_policy);
+            fill_text(&mut pod.scheduler_name, &old.scheduler_name);
+            if pod.security_context.as_ref().is_none_or(|context| *context == SecurityContext::default()) {
+                pod.security_context.clone_from(&old.security_context);
+            }
+            let mounted =
+                |name: &str| old.all_containers().flat_map(|c| &c.volume_mounts).any(|mount| mount.name == name);
+            let lacking =
+                old.volumes.iter().filter(|old| mounted(&old.name) && pod.volumes.iter().all(|v| v.name != old.name));
+            pod.volumes.extend(lacking.cloned().collect::<Vec<_>>());
+        }
+        for container in &mut pod.containers {
+            if let Some(old) = old.containers.iter().find(|old| old.name == container.name) {
+                fill_text(&mut container.image, &old.image);
+            }
+        }
+    }
+}
+
+fn carry_keys<'a>(labels: &mut Labels, old: &Labels, keys: impl IntoIterator<Item = &'a str>) {
+    for (key, value) in keys.into_iter().filter_map(|key| old.get_key_value(key)) {
+        fill_label(labels, key, value);
+    }
+}
+
+fn carry<T: Clone>(field: &mut Option<T>, old: Option<&T>) {
+    if field.is_none() {
+        *field = old.cloned();
+    }
+}
+
+/// The API server defaults a Job's restart policy to `Always`, and would then refuse that.
+fn mend_restart_policy(template: &mut PodTemplate) {
+    if matches!(template.spec.restart_policy.as_str(), "" | "Always") {
+        "Never".clone_into(&mut template.spec.restart_policy);
+    }
+}
+
+impl Native for JobSpec {
+    const MODE: Mode = Mode::Job;
+
+    fn templates(&self) -> Vec<&PodTemplate> {
+        vec![&self.template]
+    }
+
+    fn templates_mut(&mut self) -> Vec<(Role, &mut PodTemplate)> {
+        vec![(Role::Job, &mut self.template)]
+    }
+
+    fn fill(Written { spec, .. }: &mut Written<Self>, _: &Review, queued: bool) {
+        spec.ttl_seconds_after_finished.get_or_insert(JOB_TTL_SECONDS);
+        if queued {
+            spec.suspend = Some(true);
+        }
+        mend_restart_policy(&mut spec.template);
+    }
+
+    fn carry_over(&mut self, old: &Self) {
+        carry(&mut self.ttl_seconds_after_finished, old.ttl_seconds_after_finished.as_ref());
+        mend_restart_policy(&mut self.template);
+    }
+}
+
+impl Native for DeploymentSpec {
+    const MODE: Mode = Mode::Deployment;
+
+    fn templates(&self) -> Vec<&PodTemplate> {
+        vec![&self.template]
+    }
+
+    fn templates_mut(&mut self) -> Vec<(Role, &mut PodTemplate)> {
+        vec![(Role::Deployment, &mut self.template)]
+    }
+
+    fn fill(Written { meta, spec }: &mut Written<Self>, review: &Review, _: bool) {
+        let labels = &mut spec.template.metadata.labels;
+        carry_keys(labels, &meta.labels, [kueue::QUEUE_NAME]);
+        if spec.selector.is_some() {
+            return;
+        }
+        let value = selector_value(meta, review.uid);
+        let key = if labels.get(keys::APP).is_some_and(|app| *app != value) { keys::NAME } else { keys::APP };
+        labels.insert(key.to_owned(), value.clone());
+        spec.selector = Some(Selector { match_labels: [(key.to_owned(), value)].into(), ..Selector::default() });
+    }
+
+    fn carry_over(&mut self, old: &Self) {
+        let (labels, old_labels) = (&mut self.template.metadata.labels, &old.template.metadata.labels);
+        carry_keys(labels, old_labels, [kueue::QUEUE_NAME]);
+        carry(&mut self.selector, old.selector.as_ref());
+        let selected =
+            |key: &&str| self.selector.as_ref().is_some_and(|selector| selector.match_labels.contains_key(*key));
+        carry_keys(labels, old_labels, [keys::APP, keys::NAME].into_iter().filter(selected));
+    }
+}
+
+/// A label value that tells a Deployment's pods from all others: its name, if that is known and fits.
+fn selector_value(meta: &Meta, request_uid: &str) -> String {
+    const SUFFIX: usize = 5;
+    if meta.name.is_empty() {
+        let prefix = meta.generate_name.chars().take(LABEL_LIMIT - SUFFIX);
+        prefix.chain(request_uid.chars().take(SUFFIX)).collect()
+    } else if meta.name.len() > LABEL_LIMIT {
+        let hash = usher_crds::sha256_hex(meta.name.as_bytes(), SUFFIX);
+        format!("{}-{hash}", cut(&meta.name, LABEL_LIMIT - SUFFIX - 1))
+    } else {
+        meta.name.clone()
+    }
+}
+
+impl Native for RayJobSpec {
+    const MODE: Mode = Mode::RayJob;
+
+    fn templates(&self) -> Vec<&PodTemplate> {
+        self.ray_cluster_spec.iter().flat_map(ray::RayClusterSpec::templates).collect()
+    }
+
+    fn templates_mut(&mut self) -> Vec<(Role, &mut PodTemplate)> {
+        let own_cluster = self.ray_cluster_spec.iter_mut().filter(|_| self.cluster_selector.is_empty());
+        Role::of_ray().zip(own_cluster.flat_map(ray::RayClusterSpec::templates_mut)).collect()
+    }
+
+    fn fill(Written { spec, .. }: &mut Written<Self>, _: &Review, queued: bool) {
+        // KubeRay will not suspend a job that keeps its cluster.
+        if *spec.shutdown_after_job_finishes.get_or_insert(true) && queued {
+            spec.suspend = Some(true);
+        }
+        fill_cluster(&mut spec.ray_cluster_spec);
+    }
+
+    fn carry_over(&mut self, old: &Self) {
+        carry(&mut self.shutdown_after_job_finishes, old.shutdown_after_job_finishes.as_ref());
+        if self.can_be_queued() {
+            carry(&mut self.ray_cluster_spec, old.ray_cluster_spec.as_ref());
+        }
+        if let (Some(cluster), Some(old)) = (&mut self.ray_cluster_spec, &old.ray_cluster_spec) {
+            carry(&mut cluster.enable_in_tree_autoscaling, old.enable_in_tree_autoscaling.as_ref());
+            carry(&mut cluster.head_group_spec.ray_start_params, old.head_group_spec.ray_start_params.as_ref());
+        }
+    }
+
+    /// A job that borrows a running cluster holds no quota of its own.
+    fn can_be_queued(&self) -> bool {
+        self.cluster_selector.is_empty()
+    }
+}

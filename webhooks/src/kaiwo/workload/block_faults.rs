@@ -1,0 +1,138 @@
+//! Faults in the block that a workload's mode uses.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::de::IgnoredAny;
+use usher_crds::{
+    builtin::{DeploymentSpec, JobSpec},
+    kaiwo::{Mode, keys},
+    pod::PodTemplate,
+    ray::{RayClusterSpec, RayJobSpec},
+};
+
+use super::{
+    Workload,
+    faults::{check_image, check_resources},
+};
+use crate::{Findings, kaiwo::labels};
+
+/// Kueue takes 18 pod sets, and the head and the submitter are two.
+const WORKER_GROUP_LIMIT: usize = 16;
+
+pub(super) fn check(workload: &Workload, mode: Mode, findings: &mut Findings) {
+    let spec = &workload.spec;
+    if let Some(meta) = spec.block_meta(mode) {
+        findings.labels(format_args!("spec.{}.metadata.labels", mode.field()), &meta.labels);
+    }
+    match (mode, &spec.job, &spec.deployment, &spec.ray_job) {
+        (Mode::Job, Some(job), ..) => check_job(&job.spec, findings),
+        (Mode::Deployment, _, Some(deployment), _) => check_deployment(workload, &deployment.spec, findings),
+        (Mode::RayJob, .., Some(job)) => check_ray_job(&job.spec, findings),
+        (Mode::RayService, ..) => check_serve_config(&spec.serve_config_v2, findings),
+        _ => {}
+    }
+    if let Some(cluster) = spec.ray_cluster(mode) {
+        let field = if mode.is_job() { "rayClusterSpec" } else { "rayClusterConfig" };
+        check_cluster(&format!("spec.{}.spec.{field}", mode.field()), cluster, findings);
+    }
+}
+
+fn check_template(path: &str, template: &PodTemplate, findings: &mut Findings) {
+    findings.labels(format_args!("{path}.metadata.labels"), &template.metadata.labels);
+    for (list, containers) in
+        [("containers", &template.spec.containers), ("initContainers", &template.spec.init_containers)]
+    {
+        for (i, container) in containers.iter().enumerate() {
+            check_image(format_args!("{path}.spec.{list}[{i}].image"), &container.image, findings);
+            check_resources(format_args!("{path}.spec.{list}[{i}].resources"), &container.resources, findings);
+        }
+    }
+}
+
+fn check_job(job: &JobSpec, findings: &mut Findings) {
+    check_template("spec.job.spec.template", &job.template, findings);
+    findings.one_of(
+        "spec.job.spec.template.spec.restartPolicy",
+        &job.template.spec.restart_policy,
+        &["Never", "OnFailure"],
+    );
+    for (field, count) in [
+        ("backoffLimit", job.backoff_limit),
+        ("ttlSecondsAfterFinished", job.ttl_seconds_after_finished),
+        ("parallelism", job.parallelism),
+        ("completions", job.completions),
+    ] {
+        findings.count(format_args!("spec.job.spec.{field}"), count.unwrap_or(0));
+    }
+}
+
+fn check_deployment(Workload { meta, spec }: &Workload, deployment: &DeploymentSpec, findings: &mut Findings) {
+    check_template("spec.deployment.spec.template", &deployment.template, findings);
+    findings.count("spec.deployment.spec.replicas", deployment.replicas.unwrap_or(0));
+    let mut system = labels::system_labels(meta, spec, Mode::Deployment.type_label());
+    system.insert(keys::APP.to_owned(), meta.name.clone());
+    let pod = labels::pod_labels(&labels::inherited_labels(meta), &deployment.template.metadata.labels, spec, &system);
+    let mut selector = deployment.selector.clone().unwrap_or_default();
+    selector.match_labels.remove(keys::APP);
+    if !selector.matches(&pod) {
+        let expected = "must match the pods' labels; add what it asks for to the template's";
+        findings.invalid("spec.deployment.spec.selector", usher_crds::to_json(&selector), expected);
+    }
+}
+
+fn check_ray_job(job: &RayJobSpec, findings: &mut Findings) {
+    if job.shutdown_after_job_finishes == Some(false) {
+        let message = "Invalid value: false: must be true, or the job cannot be queued";
+        findings.fault("spec.rayJob.spec.shutdownAfterJobFinishes", message);
+    }
+    if !job.cluster_selector.is_empty() {
+        findings.fault("spec.rayJob.spec.clusterSelector", "Forbidden: a queued job brings its own cluster; remove it");
+    }
+    if job.ray_cluster_spec.as_ref().is_some_and(|cluster| cluster.enable_in_tree_autoscaling == Some(true)) {
+        let message = "Invalid value: true: must be false, since a queued job has a fixed size";
+        findings.fault("spec.rayJob.spec.rayClusterSpec.enableInTreeAutoscaling", message);
+    }
+}
+
+fn check_serve_config(config: &str, findings: &mut Findings) {
+    if config.is_empty() {
+        return;
+    }
+    // Neither the text nor the parser's excerpt of it is shown: Serve configs carry tokens.
+    let place = match serde_saphyr::from_str::<BTreeMap<String, IgnoredAny>>(config) {
+        Ok(mapping) if !mapping.is_empty() => return,
+        Ok(_) => None,
+        Err(error) => error.location(),
+    };
+    let place = place.map(|at| format!(" (see its line {}, column {})", at.line(), at.column())).unwrap_or_default();
+    findings.fault("spec.serveConfigV2", format_args!("must be a YAML mapping such as 'applications: [...]'{place}"));
+}
+
+fn check_cluster(path: &str, cluster: &RayClusterSpec, findings: &mut Findings) {
+    check_template(&format!("{path}.headGroupSpec.template"), &cluster.head_group_spec.template, findings);
+    let groups = &cluster.worker_group_specs;
+    if groups.len() > WORKER_GROUP_LIMIT {
+        let message = format_args!("Too many: {}: Kueue takes at most {WORKER_GROUP_LIMIT} groups", groups.len());
+        findings.fault(format_args!("{path}.workerGroupSpecs"), message);
+    }
+    let mut names = HashSet::from(["head"]);
+    for (i, group) in groups.iter().enumerate() {
+        let path = format!("{path}.workerGroupSpecs[{i}]");
+        findings.required(format_args!("{path}.groupName"), &group.group_name, "the group's name");
+        if !names.insert(&group.group_name) {
+            findings.invalid(format_args!("{path}.groupName"), &group.group_name, "must be unique, and not head");
+        }
+        for (field, count) in
+            [("replicas", group.replicas), ("minReplicas", group.min_replicas), ("maxReplicas", group.max_replicas)]
+        {
+            findings.count(format_args!("{path}.{field}"), count.unwrap_or(0));
+        }
+        if let Some((min, max)) = group.min_replicas.zip(group.max_replicas).filter(|(min, max)| min > max) {
+            findings.fault(
+                format_args!("{path}.minReplicas"),
+                format_args!("Invalid value: {min}: must not exceed maxReplicas, {max}"),
+            );
+        }
+        check_template(&format!("{path}.template"), &group.template, findings);
+    }
+}

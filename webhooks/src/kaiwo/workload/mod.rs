@@ -1,0 +1,78 @@
+//! The rules that KaiwoJob and KaiwoService share.
+
+pub mod obstacles;
+pub mod sizing;
+
+mod block_faults;
+mod defaults;
+mod faults;
+mod provenance;
+mod storage_faults;
+mod updates;
+mod warnings;
+
+use json_patch::Patch;
+use usher_crds::{
+    Kind, Meta, builtin,
+    kaiwo::{Mode, WorkloadSpec},
+};
+
+pub(super) use defaults::JOB_TTL_SECONDS;
+pub(super) use faults::check_image;
+pub use provenance::Defaulted;
+
+use crate::{Findings, Review, Written, view::View};
+
+/// A KaiwoJob or KaiwoService.
+pub type Workload = Written<WorkloadSpec>;
+
+/// Whether a KaiwoJob only reports on the native Job that controls it.
+pub fn is_mirror(meta: &Meta) -> bool {
+    meta.controller().is_some_and(|owner| owner.is(&builtin::JOB) && owner.name == meta.name)
+}
+
+/// Gives a stored workload the defaults that it lacks, as admission would have, and returns its mode.
+pub fn complete(kind: &Kind, workload: &mut Workload, view: &View) -> Mode {
+    let stored = workload.clone();
+    defaults::fill(kind, workload, Some(&stored), view);
+    workload.spec.mode(kind)
+}
+
+/// What is wrong with a workload that has its defaults.
+pub fn faults(workload: &Workload, mode: Mode) -> Findings {
+    let mut findings = Findings::default();
+    faults::check(workload, mode, &mut findings);
+    findings
+}
+
+pub(super) fn patch(kind: &Kind, review: &Review, view: &View) -> Option<Patch> {
+    review.patch(|workload: &mut Workload, old| {
+        if !is_exempt(kind, &workload.meta) {
+            provenance::drop_displaced_containers(kind, workload, old, review.object);
+            defaults::fill(kind, workload, old, view);
+        }
+    })
+}
+
+pub(super) fn validate(kind: &Kind, review: &Review, view: &View) -> Findings {
+    let faults = |workload: &mut Workload, findings: &mut Findings| {
+        if !is_exempt(kind, &workload.meta) {
+            let mode = complete(kind, workload, view);
+            faults::check(workload, mode, findings);
+        }
+    };
+    review.judge(faults, |workload, old, findings| {
+        if is_exempt(kind, &workload.meta) {
+            return;
+        }
+        let mode = workload.spec.mode(kind);
+        if let Some((old, old_json)) = old.zip(review.old) {
+            updates::check(workload, mode, old, old_json, findings);
+        }
+        warnings::check(workload, mode, old, view, findings);
+    })
+}
+
+fn is_exempt(kind: &Kind, meta: &Meta) -> bool {
+    Mode::of_kind(kind).contains(&Mode::Job) && is_mirror(meta)
+}

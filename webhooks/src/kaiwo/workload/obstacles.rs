@@ -1,0 +1,115 @@
+//! Why the cluster could never run a workload as things stand. Each is a warning at apply, since things may
+//! change, and the reason of the `Schedulable` condition afterwards.
+
+use std::collections::BTreeSet;
+
+use usher_crds::kaiwo::{Mode, WorkloadSpec};
+
+use super::{
+    Workload,
+    sizing::{Ask, Size, gpu_nodes, has_model},
+};
+use crate::{findings::quoted, kaiwo::cluster, view::View};
+
+/// How many alternatives a message offers.
+const CHOICE_LIMIT: usize = 8;
+
+#[derive(Debug, PartialEq)]
+pub struct Obstacle {
+    pub path: &'static str,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// Every obstacle, the queue's first. `resource` is the one that `size` counts.
+pub fn find(workload: &Workload, mode: Mode, size: Size, resource: &str, view: &View) -> Vec<Obstacle> {
+    let spec = &workload.spec;
+    let mut found = Vec::new();
+    if cluster::has_kueue(view) {
+        found.extend(queue(&spec.cluster_queue, &workload.meta.namespace, view));
+        found.extend(priority_class(&spec.priority_class, view));
+    }
+    for ask in size.asks(spec, mode, resource) {
+        // Pods are kept to the models only when Usher gives them their GPUs.
+        let is_pinned = size.gpus_each > 0 && ask.resource == resource;
+        found.extend(gpus(&ask, if is_pinned { &spec.gpu_models } else { &[] }, view));
+    }
+    found
+}
+
+fn queue(name: &str, namespace: &str, view: &View) -> Option<Obstacle> {
+    let config = cluster::queue_config(view);
+    let queues = config.as_ref().map_or(&[][..], |config| &config.body.spec.cluster_queues);
+    let allows = |namespaces: &[String]| namespaces.is_empty() || namespaces.iter().any(|listed| listed == namespace);
+    let (reason, problem) = match queues.iter().find(|queue| queue.name == name) {
+        Some(queue) if allows(&queue.namespaces) => return None,
+        Some(_) => ("WrongQueueNamespace", format!("does not serve namespace {namespace}")),
+        None if view.get(&cluster::LOCAL_QUEUES, namespace, name).is_some() => return None,
+        None => ("ClusterQueueNotFound", "is neither in the KaiwoQueueConfig nor a LocalQueue here".to_owned()),
+    };
+    let open = queues.iter().filter(|queue| allows(&queue.namespaces)).map(|queue| queue.name.as_str());
+    let message = format!("queue {} {problem}; open to this namespace: {}", quoted(name), choices(open));
+    Some(Obstacle { path: "spec.clusterQueue", reason, message })
+}
+
+fn priority_class(name: &str, view: &View) -> Option<Obstacle> {
+    if name.is_empty() || view.get(&cluster::PRIORITY_CLASSES, "", name).is_some() {
+        return None;
+    }
+    let config = cluster::queue_config(view);
+    if config
+        .iter()
+        .flat_map(|config| &config.body.spec.workload_priority_classes)
+        .any(|class| class.metadata.name == name)
+    {
+        return None;
+    }
+    let classes = view.all(&cluster::PRIORITY_CLASSES);
+    let existing = choices(classes.iter().map(|class| class.meta.name.as_str()));
+    let message = format!("WorkloadPriorityClass {} does not exist; the cluster has: {existing}", quoted(name));
+    Some(Obstacle { path: "spec.priorityClass", reason: "PriorityClassNotFound", message })
+}
+
+fn gpus(Ask { resource, total, largest }: &Ask, models: &[String], view: &View) -> Option<Obstacle> {
+    let nodes = gpu_nodes(view, resource, models);
+    let counts = || nodes.iter().map(|node| node.body.gpus(resource));
+    let (available, on_one_node) = (counts().fold(0, i64::saturating_add), counts().max().unwrap_or(0));
+    let (path, reason, message) = if nodes.is_empty() {
+        ("spec.gpus", "NoGPUs", format!("no node has {resource}; add one, or check spec.gpuVendor"))
+    } else if !models.is_empty() && !nodes.iter().any(|node| has_model(&node.body, models)) {
+        ("spec.gpuModels", "GpuModelNotFound", no_such_model(&models.join(" or "), resource, view))
+    } else if *largest > on_one_node {
+        let message = format!("one pod needs {largest} {resource}, but the largest node has {on_one_node}");
+        ("spec.gpus", "InsufficientGPUs", message)
+    } else if *total > available {
+        let message = format!("the workload needs {total} {resource}, but the nodes that it can use have {available}");
+        ("spec.gpus", "InsufficientGPUs", message)
+    } else {
+        return None;
+    };
+    Some(Obstacle { path, reason, message })
+}
+
+/// The index of each of `gpuModels` that no node has, and a message about it.
+pub(super) fn missing_models(spec: &WorkloadSpec, resource: &str, view: &View) -> Vec<(usize, String)> {
+    if spec.gpu_models.is_empty() {
+        return Vec::new();
+    }
+    let nodes = gpu_nodes(view, resource, &[]);
+    let present: BTreeSet<_> = nodes.iter().filter_map(|node| node.body.gpu_model()).collect();
+    let missing = spec.gpu_models.iter().enumerate().filter(|(_, model)| !present.contains(model.as_str()));
+    missing.take(CHOICE_LIMIT).map(|(i, model)| (i, no_such_model(model, resource, view))).collect()
+}
+
+fn no_such_model(model: &str, resource: &str, view: &View) -> String {
+    let nodes = gpu_nodes(view, resource, &[]);
+    let present = choices(nodes.iter().filter_map(|node| node.body.gpu_model()));
+    format!("no node has GPU model {}; the models of {resource} are: {present}", quoted(model))
+}
+
+fn choices<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: BTreeSet<_> = names.collect();
+    let more = if names.len() > CHOICE_LIMIT { ", ..." } else { "" };
+    let listed = names.into_iter().take(CHOICE_LIMIT).collect::<Vec<_>>().join(", ");
+    format!("{}{more}", usher_crds::or(&listed, "none"))
+}

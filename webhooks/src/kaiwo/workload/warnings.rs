@@ -1,0 +1,114 @@
+//! What is accepted, but will wait or will not do what it seems to.
+
+use usher_crds::kaiwo::{Mode, WorkloadSpec, keys};
+
+use super::{
+    Workload, obstacles,
+    sizing::{Size, counts_gpus, gpu_resource},
+};
+use crate::{Findings, kaiwo::cluster, view::View};
+
+pub(super) fn check(workload: &Workload, mode: Mode, old: Option<&Workload>, view: &View, findings: &mut Findings) {
+    let spec = &workload.spec;
+    if !cluster::has_kueue(view) {
+        findings.warn("spec.clusterQueue", "Kueue is not installed, so the workload will run unqueued");
+    }
+    if mode.is_ray() && !view.serves(mode.child_kind()) {
+        findings.warn("spec.ray", "KubeRay is not installed; the workload waits in ERROR until it is");
+    }
+    // Sizes worked out from refused values would only confuse.
+    if findings.faults.is_empty() {
+        check_fit(workload, mode, view, findings);
+    }
+    if mode.is_ray() {
+        check_ray(spec, mode, old, findings);
+    } else {
+        check_plain(workload, findings);
+    }
+    if !spec.preferred_topology_label.is_empty() && !spec.required_topology_label.is_empty() {
+        findings.warn("spec.preferredTopologyLabel", "ignored, since requiredTopologyLabel is set too");
+    }
+    if !spec.storage.storage_enabled && spec.storage.sections().iter().any(|section| !section.size.is_empty()) {
+        findings.warn("spec.storage.storageEnabled", "is not true, so no volume is made and nothing is downloaded");
+    }
+}
+
+fn check_fit(workload: &Workload, mode: Mode, view: &View, findings: &mut Findings) {
+    let spec = &workload.spec;
+    let config = cluster::config(view);
+    let resource = gpu_resource(spec, &config.body.spec);
+    let size = Size::of(spec, mode, resource, view);
+    for obstacle in obstacles::find(workload, mode, size, resource, view) {
+        // Models are reported one by one, below.
+        if obstacle.path != "spec.gpuModels" {
+            findings.warn(obstacle.path, obstacle.message);
+        }
+    }
+    if !counts_gpus(spec) && !spec.gpu_models.is_empty() {
+        findings.warn("spec.gpuModels", "ignored, since neither gpus nor gpusPerReplica is set");
+    }
+    for (i, message) in obstacles::missing_models(spec, resource, view) {
+        findings.warn(format_args!("spec.gpuModels[{i}]"), message);
+    }
+    let Size { replicas, gpus_each } = size;
+    let (asked, granted) = (spec.gpus, replicas.saturating_mul(gpus_each));
+    if asked > 0 && spec.gpus_per_replica > 0 && asked != granted {
+        findings.warn(
+            "spec.gpus",
+            format_args!("ignored: gpusPerReplica gives {replicas} x {gpus_each} GPUs, not {asked}"),
+        );
+    } else if asked > 0 && granted > asked {
+        findings
+            .warn("spec.gpus", format_args!("{asked} becomes {granted}: {replicas} replicas of {gpus_each} GPUs each"));
+    }
+    if counts_gpus(spec) && spec.ray_cluster(mode).is_some_and(|cluster| cluster.worker_group_specs.is_empty()) {
+        findings.warn("spec.gpus", "the Ray cluster has no worker group to give GPUs to, and the head gets none");
+    }
+}
+
+fn check_plain(Workload { meta, spec }: &Workload, findings: &mut Findings) {
+    if let Some(job) = &spec.job
+        && spec.replicas() > 1
+        && spec.replicas() != i64::from(job.spec.parallelism.unwrap_or(1))
+    {
+        findings.warn("spec.replicas", "ignored by a plain Job; set spec.job.spec.parallelism, or spec.ray");
+    }
+    if !spec.serve_config_v2.is_empty() {
+        findings.warn("spec.serveConfigV2", "ignored unless spec.ray is true");
+    }
+    let Some(deployment) = &spec.deployment else { return };
+    let selected = deployment.spec.selector.as_ref().and_then(|selector| selector.match_labels.get(keys::APP));
+    if selected.is_some_and(|app| *app != meta.name) {
+        findings.warn("spec.deployment.spec.selector", "the label app is set to the service's name in the Deployment");
+    }
+    if deployment.spec.template.spec.restart_policy != "Always" {
+        findings
+            .warn("spec.deployment.spec.template.spec.restartPolicy", "ignored: a Deployment's pods always restart");
+    }
+}
+
+fn check_ray(spec: &WorkloadSpec, mode: Mode, old: Option<&Workload>, findings: &mut Findings) {
+    if !spec.ray && old.is_some_and(|old| old.spec.ray) {
+        findings.warn("spec.ray", format_args!("spec.{} keeps the workload on Ray; remove it too", mode.field()));
+    }
+    for unused in [Mode::Job, Mode::Deployment].into_iter().filter(|plain| spec.block_meta(*plain).is_some()) {
+        findings.warn(
+            format_args!("spec.{}", unused.field()),
+            format_args!("unused: on Ray, spec.{} counts", mode.field()),
+        );
+    }
+    if spec.ray_job.as_ref().is_some_and(|job| job.spec.entrypoint.is_empty()) && spec.entrypoint.trim().is_empty() {
+        findings.warn("spec.entrypoint", "is empty, so the Ray job has nothing to submit");
+    }
+    let Some(service) = &spec.ray_service else { return };
+    if !spec.entrypoint.is_empty() {
+        findings.warn("spec.entrypoint", "ignored by a Ray service, which runs serveConfigV2");
+    }
+    if spec.serve_config_v2.is_empty() && service.spec.serve_config_v2.is_empty() {
+        findings.warn("spec.serveConfigV2", "is empty, so the Ray service has nothing to serve");
+    }
+    if spec.ray_cluster(mode).is_some_and(|cluster| cluster.enable_in_tree_autoscaling == Some(true)) {
+        let path = "spec.rayService.spec.rayClusterConfig.enableInTreeAutoscaling";
+        findings.warn(path, "ignored: a queued service has a fixed size");
+    }
+}

@@ -1,0 +1,272 @@
+//! The AdmissionReview protocol over HTTP.
+//!
+//! The envelope is decoded apart from the objects in it, so that a wrong type in an object gets an answer
+//! with the request's UID rather than a failed call.
+
+use std::{
+    borrow::Cow,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use axum::{
+    Router,
+    body::Bytes,
+    extract::DefaultBodyLimit,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::{IntoResponse, Response},
+    routing::post,
+};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use kube::core::{
+    Status,
+    response::{StatusCause, StatusDetails},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use usher_crds::{Kind, shorten};
+
+use crate::{
+    Finding, Findings, Hook, Options, Review, Stage,
+    view::{Store, View},
+};
+
+/// A review holds the old and the new object, each of up to 3 MiB.
+const BODY_LIMIT: usize = 7 << 20;
+const FAULT_LIMIT: usize = 100;
+/// Past 4,096 characters in all, the API server cuts warnings and drops the rest.
+const WARNING_LIMIT: usize = 10;
+const WARNING_LENGTH: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Allowed,
+    Patched,
+    Refused,
+    /// The body was no review, or a rule panicked.
+    Error,
+}
+
+/// A finished review, for metrics.
+pub struct Answered {
+    pub kind: &'static Kind,
+    pub stage: Stage,
+    pub verdict: Verdict,
+    pub took: Duration,
+}
+
+/// What all routes share.
+pub struct Admission {
+    pub store: Arc<Store>,
+    pub options: Options,
+    pub on_answer: Box<dyn Fn(Answered) + Send + Sync>,
+}
+
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    #[serde(borrow)]
+    request: Request<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Request<'a> {
+    #[serde(borrow)]
+    uid: Cow<'a, str>,
+    #[serde(borrow, default)]
+    name: Cow<'a, str>,
+    #[serde(borrow, default)]
+    namespace: Cow<'a, str>,
+    #[serde(borrow, default)]
+    user_info: UserInfo<'a>,
+    object: Option<&'a RawValue>,
+    old_object: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+struct UserInfo<'a> {
+    #[serde(borrow, default)]
+    username: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Reply<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Answer<'a>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+impl Admission {
+    /// A route for each stage of each hook.
+    pub fn router(self, hooks: impl IntoIterator<Item = &'static Hook>) -> Router {
+        let shared = Arc::new(self);
+        let mut router = Router::new();
+        for hook in hooks {
+            for stage in [Stage::Mutate, Stage::Validate].into_iter().filter(|stage| hook.has(*stage)) {
+                let shared = shared.clone();
+                let handler = move |body: Bytes| std::future::ready(shared.respond(hook, stage, &body));
+                router = router.route(&hook.path(stage), post(handler));
+            }
+        }
+        router.layer(DefaultBodyLimit::max(BODY_LIMIT))
+    }
+
+    fn respond(&self, hook: &Hook, stage: Stage, body: &[u8]) -> Response {
+        let started = Instant::now();
+        let (verdict, response) = match self.reply(hook, stage, body) {
+            Ok((verdict, json)) => (verdict, ([(CONTENT_TYPE, "application/json")], json).into_response()),
+            Err(error) => (
+                Verdict::Error,
+                (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response(),
+            ),
+        };
+        (self.on_answer)(Answered { kind: hook.kind, stage, verdict, took: started.elapsed() });
+        response
+    }
+
+    fn reply(&self, hook: &Hook, stage: Stage, body: &[u8]) -> serde_json::Result<(Verdict, Vec<u8>)> {
+        let Envelope { request } = serde_json::from_slice(body)?;
+        let (verdict, answer) =
+            catch_unwind(AssertUnwindSafe(|| self.answer(hook, stage, &request))).unwrap_or_else(|_| {
+                let status = Status::failure("Usher failed on this object; its log has the details", "InternalError");
+                Ok((Verdict::Error, Answer { status: Some(status.with_code(500)), ..Answer::default() }))
+            })?;
+        let Request { uid, namespace, name, .. } = &request;
+        tracing::debug!(%uid, kind = hook.kind.name, %namespace, %name, stage = stage.name(), ?verdict, "reviewed");
+        let response = Answer { uid, ..answer };
+        Ok((
+            verdict,
+            serde_json::to_vec(&Reply { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response })?,
+        ))
+    }
+
+    fn answer(&self, hook: &Hook, stage: Stage, request: &Request) -> serde_json::Result<(Verdict, Answer<'static>)> {
+        let allowed = Answer { allowed: true, ..Answer::default() };
+        let Some(object) = request.object else { return Ok((Verdict::Allowed, allowed)) };
+        let review = Review {
+            object: object.get(),
+            old: request.old_object.map(RawValue::get),
+            uid: &request.uid,
+            user: &request.user_info.username,
+            options: self.options,
+        };
+        let view = View::new(&self.store);
+        Ok(match stage {
+            Stage::Mutate => match hook.defaults.and_then(|defaults| defaults(&review, &view)) {
+                Some(patch) => {
+                    let patch = Some(STANDARD.encode(serde_json::to_vec(&patch)?));
+                    (Verdict::Patched, Answer { patch, patch_type: Some("JSONPatch"), ..allowed })
+                }
+                None => (Verdict::Allowed, allowed),
+            },
+            Stage::Validate => {
+                let findings = hook.validate.map(|validate| validate(&review, &view)).unwrap_or_default();
+                let warnings = findings.warnings.iter().take(WARNING_LIMIT).map(warning_line).collect();
+                match refusal(hook.kind, &request.name, findings) {
+                    Some(status) => (Verdict::Refused, Answer { status: Some(status), warnings, ..Answer::default() }),
+                    None => (Verdict::Allowed, Answer { warnings, ..allowed }),
+                }
+            }
+        })
+    }
+}
+
+/// The API server drops a warning that holds a control character.
+fn warning_line(warning: &Finding) -> String {
+    shorten(&warning.to_string(), WARNING_LENGTH).replace(char::is_control, " ")
+}
+
+/// kubectl prints the causes and other clients the message, so both list the faults.
+fn refusal(kind: &Kind, name: &str, mut findings: Findings) -> Option<Status> {
+    if let Some(next) = findings.faults.get(FAULT_LIMIT) {
+        let (path, left_out) = (next.path.clone(), findings.faults.len() - FAULT_LIMIT);
+        findings.faults.truncate(FAULT_LIMIT);
+        findings.fault(path, format_args!("{left_out} more faults from here on are not listed"));
+    }
+    let message = format!("{} {name:?} is invalid: {}", kind.name, findings.summary()?);
+    let cause =
+        |Finding { path, message }| StatusCause { reason: "FieldValueInvalid".to_owned(), field: path, message };
+    let details = StatusDetails {
+        name: name.to_owned(),
+        group: kind.group.to_owned(),
+        kind: kind.name.to_owned(),
+        uid: String::new(),
+        causes: findings.faults.into_iter().map(cause).collect(),
+        retry_after_seconds: 0,
+    };
+    Some(Status::failure(&message, "Invalid").with_code(422).with_details(details))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::{Reach, kaiwo::kaiwo_job};
+
+    fn ask(hook: &Hook, stage: Stage, spec: &Value) -> Value {
+        let admission = Admission { store: Arc::default(), options: Options::default(), on_answer: Box::new(drop) };
+        let object = json!({"metadata": {"name": "a"}, "spec": spec});
+        let body = json!({"request": {"uid": "u-1", "name": "a", "object": object, "oldObject": null}});
+        let (_, reply) = admission.reply(hook, stage, body.to_string().as_bytes()).unwrap();
+        let response = serde_json::from_slice::<Value>(&reply).unwrap()["response"].take();
+        assert_eq!(response["uid"], "u-1");
+        response
+    }
+
+    #[test]
+    fn a_refusal_lists_every_fault_as_a_cause_and_in_the_message() {
+        let response = ask(&kaiwo_job::HOOK, Stage::Validate, &json!({"gpus": -1, "duration": "2d"}));
+        let status = &response["status"];
+        let fields: Vec<_> =
+            status["details"]["causes"].as_array().unwrap().iter().map(|cause| &cause["field"]).collect();
+        assert_eq!(fields, ["spec.gpus", "spec.duration"]);
+        assert!(status["message"].as_str().unwrap().contains(r#"spec.duration: Invalid value: "2d": must be"#));
+        assert_eq!((&response["allowed"], &status["code"]), (&json!(false), &json!(422)));
+    }
+
+    #[test]
+    fn a_wrong_type_passes_the_mutator_and_is_named_by_the_validator() {
+        let spec = json!({"rayJob": {"spec": {"rayClusterSpec": 7}}});
+        assert_eq!(ask(&kaiwo_job::HOOK, Stage::Mutate, &spec), json!({"uid": "u-1", "allowed": true}));
+        let response = ask(&kaiwo_job::HOOK, Stage::Validate, &spec);
+        assert_eq!(response["status"]["details"]["causes"][0]["field"], "spec.rayJob.spec.rayClusterSpec");
+    }
+
+    #[test]
+    fn a_flood_of_faults_is_cut_and_counted() {
+        let response = ask(&kaiwo_job::HOOK, Stage::Validate, &json!({"gpuModels": vec![""; 150]}));
+        let causes = response["status"]["details"]["causes"].as_array().unwrap();
+        assert_eq!(causes.len(), FAULT_LIMIT + 1);
+        assert_eq!(causes[FAULT_LIMIT]["message"], "50 more faults from here on are not listed");
+    }
+
+    #[test]
+    fn a_panic_becomes_a_refusal() {
+        let hook = Hook {
+            kind: kaiwo_job::HOOK.kind,
+            reach: Reach::Own,
+            defaults: Some(|_, _| panic!("bug")),
+            validate: None,
+        };
+        let response = ask(&hook, Stage::Mutate, &json!({}));
+        assert_eq!((&response["allowed"], &response["status"]["code"]), (&json!(false), &json!(500)));
+    }
+}

@@ -1,0 +1,143 @@
+//! Reading the store.
+
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
+
+use usher_crds::{Kind, Object};
+
+use super::{Entry, Key, Shape, Source, Store, Topic, Watch, store::Cache};
+
+/// A read that bypasses the cache and its filter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Query {
+    pub source: &'static Source,
+    pub namespace: String,
+    pub select: Select,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Select {
+    Name(String),
+    Label(&'static str, String),
+}
+
+/// The results of direct reads.
+pub type Answers = HashMap<Query, Vec<Entry>>;
+
+/// Something that was read but is not known yet. The reader saw nothing there, so its result is void.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Need {
+    Cache(&'static Source),
+    Answer(Query),
+}
+
+/// The cluster as one rule or plan sees it. A kind that is not served has no objects.
+pub struct View<'a> {
+    store: &'a Store,
+    answers: Option<&'a Answers>,
+    on_read: Option<&'a dyn Fn(Topic)>,
+    needs: RefCell<Vec<Need>>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(store: &'a Store) -> Self {
+        Self { store, answers: None, on_read: None, needs: RefCell::default() }
+    }
+
+    pub fn with_answers(self, answers: &'a Answers) -> Self {
+        Self { answers: Some(answers), ..self }
+    }
+
+    /// Reports each topic just before it is read, so that no change can slip in between.
+    pub fn reporting_to(self, on_read: &'a dyn Fn(Topic)) -> Self {
+        Self { on_read: Some(on_read), ..self }
+    }
+
+    pub fn into_needs(self) -> Vec<Need> {
+        self.needs.into_inner()
+    }
+
+    /// The version at which a kind is served, if it is.
+    pub fn served(&self, kind: &Kind) -> Option<&'static str> {
+        if kind.partner {
+            self.report(|| Topic::served(kind));
+        }
+        self.store.served(kind)
+    }
+
+    pub fn serves(&self, kind: &Kind) -> bool {
+        self.served(kind).is_some()
+    }
+
+    pub fn get<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str, name: &str) -> Option<Arc<Object<T>>> {
+        let key = Key::new(namespace, name);
+        self.report(|| Topic::object(&watch.source, &key));
+        self.cached(&watch.source, |cache| cache.objects.get(&key)?.typed())
+    }
+
+    /// Every object, by namespace and name. The reader wakes at each change, so keep this to small kinds.
+    pub fn all<T: Shape>(&self, watch: &'static Watch<T>) -> Vec<Arc<Object<T>>> {
+        self.report(|| Topic::all(&watch.source));
+        self.cached(&watch.source, |cache| cache.objects.values().filter_map(Entry::typed).collect())
+    }
+
+    /// The objects for which [`Shape::index`] gave `value`.
+    pub fn indexed<T: Shape>(&self, watch: &'static Watch<T>, value: &str) -> Vec<Arc<Object<T>>> {
+        self.report(|| Topic::index(&watch.source, value));
+        self.cached(&watch.source, |cache| {
+            let keys = cache.index.get(value).into_iter().flatten();
+            keys.filter_map(|key| cache.objects.get(key)?.typed()).collect()
+        })
+    }
+
+    /// The object as the API server has it now. For plans only: a review makes no calls.
+    pub fn get_fresh<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str, name: &str) -> Option<Arc<Object<T>>> {
+        self.list_fresh(watch, namespace, Select::Name(name.to_owned())).pop()
+    }
+
+    /// The selected objects as the API server has them now. For plans only.
+    pub fn list_fresh<T: Shape>(
+        &self,
+        watch: &'static Watch<T>,
+        namespace: &str,
+        select: Select,
+    ) -> Vec<Arc<Object<T>>> {
+        if !self.serves(watch.source.kind) {
+            return Vec::new();
+        }
+        let query = Query { source: &watch.source, namespace: namespace.to_owned(), select };
+        if let Some(entries) = self.answers.and_then(|answers| answers.get(&query)) {
+            return entries.iter().filter_map(Entry::typed).collect();
+        }
+        self.need(Need::Answer(query));
+        Vec::new()
+    }
+
+    fn cached<R: Default>(&self, source: &'static Source, read: impl Fn(&Cache) -> R) -> R {
+        if !self.serves(source.kind) {
+            return R::default();
+        }
+        let attempt = || self.store.read(source, &read);
+        let found = attempt().or_else(|| {
+            self.report(|| Topic::filled(source));
+            // It may have been filled just before that report.
+            attempt()
+        });
+        found.unwrap_or_else(|| {
+            self.need(Need::Cache(source));
+            R::default()
+        })
+    }
+
+    fn report(&self, topic: impl FnOnce() -> Topic) {
+        if let Some(on_read) = self.on_read {
+            on_read(topic());
+        }
+    }
+
+    fn need(&self, need: Need) {
+        let mut needs = self.needs.borrow_mut();
+        if !needs.contains(&need) {
+            needs.push(need);
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! The caches. Each change returns the topics that it touched, so that their readers can be woken.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use parking_lot::RwLock;
+use usher_crds::{Kind, Meta};
+
+use super::{Entry, Source};
+
+/// Names an object within its kind. The namespace of a cluster-scoped object is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Key {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.to_owned(), name: name.to_owned() }
+    }
+
+    pub fn of(meta: &Meta) -> Self {
+        Self::new(&meta.namespace, &meta.name)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.namespace.is_empty() {
+            out.write_str(&self.name)
+        } else {
+            write!(out, "{}/{}", self.namespace, self.name)
+        }
+    }
+}
+
+/// Something that can be read and can change. It is a hash: a collision costs one needless wake-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Topic(u64);
+
+impl Topic {
+    fn of(subject: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        subject.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    pub(super) fn served(kind: &Kind) -> Self {
+        Self::of(("served", kind.group, kind.name))
+    }
+
+    pub(super) fn filled(source: &Source) -> Self {
+        Self::of(("filled", source))
+    }
+
+    pub(super) fn all(source: &Source) -> Self {
+        Self::of(("all", source))
+    }
+
+    pub(super) fn object(source: &Source, key: &Key) -> Self {
+        Self::of(("object", source, key))
+    }
+
+    pub(super) fn index(source: &Source, value: &str) -> Self {
+        Self::of(("index", source, value))
+    }
+}
+
+/// Every cache, and which partner kinds are served.
+#[derive(Default)]
+pub struct Store {
+    /// A cache appears once its first list is complete.
+    caches: RwLock<HashMap<&'static Source, Cache>>,
+    partners: RwLock<HashMap<&'static Kind, &'static str>>,
+}
+
+#[derive(Default)]
+pub(super) struct Cache {
+    pub(super) objects: BTreeMap<Key, Entry>,
+    pub(super) index: HashMap<String, BTreeSet<Key>>,
+    /// The newest resourceVersion that the watch has delivered.
+    cursor: u64,
+}
+
+/// Outcome of a change to one cache.
+#[derive(Default)]
+pub struct Changes {
+    pub topics: Vec<Topic>,
+    /// The objects that appeared, changed or went.
+    pub keys: Vec<Key>,
+}
+
+impl Store {
+    /// The version at which a kind is served, if it is.
+    pub fn served(&self, kind: &Kind) -> Option<&'static str> {
+        if kind.partner { self.partners.read().get(kind).copied() } else { Some(kind.version) }
+    }
+
+    /// Records what discovery found; returns the topic if that is news.
+    pub fn set_served(&self, kind: &'static Kind, version: Option<&'static str>) -> Option<Topic> {
+        let mut partners = self.partners.write();
+        let before = match version {
+            Some(version) => partners.insert(kind, version),
+            None => partners.remove(kind),
+        };
+        (before != version).then(|| Topic::served(kind))
+    }
+
+    pub fn is_filled(&self, source: &'static Source) -> bool {
+        self.caches.read().contains_key(source)
+    }
+
+    pub fn keys(&self, source: &'static Source) -> Vec<Key> {
+        self.read(source, |cache| cache.objects.keys().cloned().collect()).unwrap_or_default()
+    }
+
+    /// Replaces a cache with a complete list. Objects that vanished meanwhile are announced too.
+    pub fn fill(&self, source: &'static Source, entries: Vec<Entry>) -> Changes {
+        let mut changes = Changes { topics: vec![Topic::filled(source)], ..Changes::default() };
+        let mut caches = self.caches.write();
+        let cache = caches.entry(source).or_default();
+        let mut vanished: BTreeSet<Key> = cache.objects.keys().cloned().collect();
+        for entry in entries {
+            let key = Key::of(entry.meta());
+            vanished.remove(&key);
+            cache.cursor = cache.cursor.max(version_of(entry.meta()));
+            cache.set(source, key, Some(entry), &mut changes);
+        }
+        for key in vanished {
+            cache.set(source, key, None, &mut changes);
+        }
+        changes
+    }
+
+    /// Forgets a cache whose kind is gone or has moved to another version.
+    pub fn clear(&self, source: &'static Source) -> Changes {
+        let mut changes = Changes::default();
+        if let Some(mut cache) = self.caches.write().remove(source) {
+            for key in cache.objects.keys().cloned().collect::<Vec<_>>() {
+                cache.set(source, key, None, &mut changes);
+            }
+        }
+        changes
+    }
+
+    /// Takes an event from the watch: the object's new state, or none if it is gone.
+    pub fn observe(&self, source: &'static Source, meta: &Meta, entry: Option<Entry>) -> Changes {
+        self.change(source, |cache, changes| {
+            let (key, version) = (Key::of(meta), version_of(meta));
+            cache.cursor = cache.cursor.max(version);
+            if version == 0 || cache.version_at(&key) <= version {
+                cache.set(source, key, entry, changes);
+            }
+        })
+    }
+
+    /// Takes the API server's answer to one of Usher's own writes, so that the next plan sees that write
+    /// without waiting for the watch. If the watch is already past it, the watch knows better.
+    pub fn anticipate(&self, source: &'static Source, entry: Entry) -> Changes {
+        self.change(source, |cache, changes| {
+            let (key, version) = (Key::of(entry.meta()), version_of(entry.meta()));
+            if version > cache.cursor.max(cache.version_at(&key)) {
+                cache.set(source, key, Some(entry), changes);
+            }
+        })
+    }
+
+    fn change(&self, source: &'static Source, edit: impl FnOnce(&mut Cache, &mut Changes)) -> Changes {
+        let mut changes = Changes::default();
+        if let Some(cache) = self.caches.write().get_mut(source) {
+            edit(cache, &mut changes);
+        }
+        changes
+    }
+
+    pub(super) fn read<R>(&self, source: &'static Source, read: impl FnOnce(&Cache) -> R) -> Option<R> {
+        self.caches.read().get(source).map(read)
+    }
+}
+
+impl Cache {
+    fn version_at(&self, key: &Key) -> u64 {
+        self.objects.get(key).map_or(0, |entry| version_of(entry.meta()))
+    }
+
+    fn set(&mut self, source: &Source, key: Key, new: Option<Entry>, changes: &mut Changes) {
+        let old = self.objects.remove(&key);
+        let differs = match (&old, &new) {
+            (Some(old), Some(new)) => old.differs_from(new),
+            (old, new) => old.is_some() != new.is_some(),
+        };
+        if differs {
+            for value in old.iter().flat_map(|entry| &entry.index) {
+                if self.index.get_mut(value).is_some_and(|keys| keys.remove(&key) && keys.is_empty()) {
+                    self.index.remove(value);
+                }
+            }
+            for value in new.iter().flat_map(|entry| &entry.index) {
+                self.index.entry(value.clone()).or_default().insert(key.clone());
+            }
+            let values = old.iter().chain(&new).flat_map(|entry| &entry.index);
+            changes.topics.extend(values.map(|value| Topic::index(source, value)));
+            changes.topics.extend([Topic::all(source), Topic::object(source, &key)]);
+            changes.keys.push(key.clone());
+        }
+        if let Some(new) = new {
+            self.objects.insert(key, new);
+        }
+    }
+}
+
+/// Versions of one kind are rising integers. Where they are not, this gives 0 and the watch alone decides.
+fn version_of(meta: &Meta) -> u64 {
+    meta.resource_version.parse().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use usher_crds::builtin::POD;
+
+    use super::*;
+    use crate::view::{Filter, Shape, View, Watch};
+
+    #[derive(Deserialize, PartialEq)]
+    struct Coloured {
+        colour: String,
+    }
+
+    impl Shape for Coloured {
+        fn index(&self, _: &Meta) -> Vec<String> {
+            vec![self.colour.clone()]
+        }
+    }
+
+    static PODS: Watch<Coloured> = Watch::new(&POD, Filter::All);
+
+    fn pod(name: &str, version: u64, colour: &str) -> Entry {
+        let meta = Meta { resource_version: version.to_string(), ..Meta::named("ns", name) };
+        PODS.source.decode(meta, &format!(r#"{{"colour": "{colour}", "noise": {version}}}"#)).unwrap()
+    }
+
+    fn observe(store: &Store, entry: &Entry) -> Changes {
+        store.observe(&PODS.source, entry.meta(), Some(entry.clone()))
+    }
+
+    fn names(store: &Store, colour: &str) -> Vec<String> {
+        View::new(store).indexed(&PODS, colour).iter().map(|pod| pod.meta.name.clone()).collect()
+    }
+
+    #[test]
+    fn a_relist_announces_what_vanished_and_nothing_that_stayed() {
+        let store = Store::default();
+        store.fill(&PODS.source, vec![pod("a", 1, "red"), pod("b", 2, "red")]);
+        let changes = store.fill(&PODS.source, vec![pod("a", 3, "red")]);
+        assert_eq!(changes.keys, [Key::new("ns", "b")]);
+        assert_eq!(names(&store, "red"), ["a"]);
+    }
+
+    #[test]
+    fn a_change_wakes_the_readers_of_the_old_and_the_new_index_value() {
+        let store = Store::default();
+        store.fill(&PODS.source, vec![pod("a", 1, "red")]);
+        let topics = observe(&store, &pod("a", 2, "blue")).topics;
+        assert!(["red", "blue"].iter().all(|colour| topics.contains(&Topic::index(&PODS.source, colour))));
+        assert_eq!((names(&store, "red").len(), names(&store, "blue").len()), (0, 1));
+    }
+
+    #[test]
+    fn an_own_write_is_not_undone_by_an_older_event() {
+        let store = Store::default();
+        store.fill(&PODS.source, vec![pod("a", 1, "red")]);
+        store.anticipate(&PODS.source, pod("a", 5, "blue"));
+        assert!(observe(&store, &pod("a", 4, "green")).keys.is_empty());
+        assert_eq!(names(&store, "blue"), ["a"]);
+    }
+
+    #[test]
+    fn a_late_answer_does_not_revive_a_deleted_object() {
+        let store = Store::default();
+        store.fill(&PODS.source, Vec::new());
+        store.observe(&PODS.source, pod("a", 6, "red").meta(), None);
+        store.anticipate(&PODS.source, pod("a", 5, "red"));
+        assert!(store.keys(&PODS.source).is_empty());
+    }
+}

@@ -1,0 +1,158 @@
+//! Declarations of what is cached.
+
+use std::{
+    any::Any,
+    fmt,
+    hash::{Hash, Hasher},
+    marker::PhantomData,
+    sync::Arc,
+};
+
+use serde::{Deserialize, de::DeserializeOwned};
+use usher_crds::{Kind, Meta, Object};
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The top-level fields of an object that are kept beside its metadata. A change to any other wakes nobody.
+pub trait Shape: DeserializeOwned + PartialEq + Send + Sync + 'static {
+    /// Drops or derives data once, as the object enters the cache.
+    fn refine(&mut self, _meta: &mut Meta) {}
+
+    /// The values by which [`super::View::indexed`] finds the object.
+    fn index(&self, _meta: &Meta) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The shape of objects whose metadata says enough.
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct MetaOnly {}
+
+impl Shape for MetaOnly {}
+
+/// Which objects of a kind a watch sees.
+#[derive(Clone, Copy, Debug)]
+pub enum Filter {
+    All,
+    HasLabel(&'static str),
+    Label(&'static str, &'static str),
+    Named {
+        namespace: &'static str,
+        name: &'static str,
+    },
+    /// A field selector, which only the API server can evaluate.
+    Fields(&'static str),
+}
+
+impl Filter {
+    /// Whether the metadata alone shows that the watch sees the object.
+    pub fn admits(self, meta: &Meta) -> bool {
+        match self {
+            Self::All => true,
+            Self::HasLabel(key) => meta.labels.contains_key(key),
+            Self::Label(key, value) => meta.label(key) == Some(value),
+            Self::Named { namespace, name } => meta.namespace == namespace && meta.name == name,
+            Self::Fields(_) => false,
+        }
+    }
+}
+
+/// A cache of objects in shape `T`. Declare it as a `static`: its address is its identity.
+pub struct Watch<T> {
+    pub source: Source,
+    shape: PhantomData<fn() -> T>,
+}
+
+impl<T: Shape> Watch<T> {
+    pub const fn new(kind: &'static Kind, filter: Filter) -> Self {
+        Self { source: Source { kind, filter, decode: decode::<T> }, shape: PhantomData }
+    }
+}
+
+type Decode = fn(Meta, &str) -> Result<Entry, String>;
+
+/// A watch with its shape erased, so that the kernel is compiled once and not once for each kind.
+pub struct Source {
+    pub kind: &'static Kind,
+    pub filter: Filter,
+    decode: Decode,
+}
+
+impl Source {
+    /// Cuts an object's JSON down to this watch's shape.
+    pub fn decode(&self, meta: Meta, json: &str) -> Result<Entry, String> {
+        (self.decode)(meta, json)
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Source {}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} ({:?})", self.kind.plural, self.filter)
+    }
+}
+
+fn decode<T: Shape>(mut meta: Meta, json: &str) -> Result<Entry, String> {
+    let mut body: T = usher_crds::decode(json).map_err(|(path, problem)| format!("{path}: {problem}"))?;
+    meta.annotations.remove(LAST_APPLIED);
+    body.refine(&mut meta);
+    Ok(Entry { index: body.index(&meta), object: Arc::new(Object { meta, body }) })
+}
+
+/// A cached object of any shape.
+#[derive(Clone)]
+pub struct Entry {
+    object: Arc<dyn Erased>,
+    pub(super) index: Vec<String>,
+}
+
+impl Entry {
+    pub fn meta(&self) -> &Meta {
+        self.object.meta()
+    }
+
+    pub(super) fn typed<T: Shape>(&self) -> Option<Arc<Object<T>>> {
+        (self.object.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+
+    /// Whether a reader could tell the two apart by more than their versions.
+    pub(super) fn differs_from(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.meta(), other.meta());
+        ours.uid != theirs.uid
+            || ours.generation != theirs.generation
+            || ours.deletion_timestamp != theirs.deletion_timestamp
+            || ours.labels != theirs.labels
+            || ours.annotations != theirs.annotations
+            || ours.owner_references != theirs.owner_references
+            || ours.finalizers != theirs.finalizers
+            || !self.object.has_body_of(&*other.object)
+    }
+}
+
+trait Erased: Any + Send + Sync {
+    fn meta(&self) -> &Meta;
+    fn has_body_of(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Shape> Erased for Object<T> {
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn has_body_of(&self, other: &dyn Any) -> bool {
+        other.downcast_ref::<Self>().is_some_and(|other| other.body == self.body)
+    }
+}
