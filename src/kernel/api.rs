@@ -1,0 +1,217 @@
+//! Calls to the API server, on untyped objects, each with a deadline.
+
+use std::{borrow::Cow, sync::Arc, time::Duration};
+
+use axum::http::Request as HttpRequest;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::{
+    Client, Resource,
+    api::{ApiResource, DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams},
+    core::{DynamicResourceScope, Request, Status},
+};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, value::RawValue};
+use usher_crds::{Kind, Meta};
+use usher_webhooks::view::Key;
+
+use crate::metrics::Metrics;
+
+/// The field manager of Usher's writes, and the source of its events.
+pub const MANAGER: &str = "usher";
+const DEADLINE: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}", .0.message)]
+    Refused(Box<Status>),
+    #[error("no answer from the API server within {DEADLINE:?}")]
+    Timeout,
+    #[error(transparent)]
+    Client(kube::Error),
+    #[error(transparent)]
+    Request(#[from] kube::core::request::Error),
+    #[error("unreadable answer from the API server: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+impl Error {
+    pub fn code(&self) -> Option<u16> {
+        match self {
+            Self::Refused(status) => Some(status.code),
+            _ => None,
+        }
+    }
+}
+
+/// An object as it came over the wire. Only its metadata is decoded, so no content can fail a list.
+#[derive(Clone, Debug)]
+pub struct Raw {
+    pub meta: Meta,
+    pub json: Box<RawValue>,
+    /// The version again, where kube's watcher looks for it.
+    position: ObjectMeta,
+}
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Head {
+            metadata: Meta,
+        }
+        let json = Box::<RawValue>::deserialize(input)?;
+        let Head { metadata: meta } = serde_json::from_str(json.get()).map_err(serde::de::Error::custom)?;
+        let position = ObjectMeta { resource_version: Some(meta.resource_version.clone()), ..ObjectMeta::default() };
+        Ok(Self { meta, json, position })
+    }
+}
+
+impl Resource for Raw {
+    type DynamicType = ApiResource;
+    type Scope = DynamicResourceScope;
+
+    fn kind(resource: &ApiResource) -> Cow<'_, str> {
+        resource.kind.as_str().into()
+    }
+
+    fn group(resource: &ApiResource) -> Cow<'_, str> {
+        resource.group.as_str().into()
+    }
+
+    fn version(resource: &ApiResource) -> Cow<'_, str> {
+        resource.version.as_str().into()
+    }
+
+    fn plural(resource: &ApiResource) -> Cow<'_, str> {
+        resource.plural.as_str().into()
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        &self.position
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.position
+    }
+}
+
+/// A kind at the version that is served.
+#[derive(Clone, Copy)]
+pub struct Served {
+    pub kind: &'static Kind,
+    pub version: &'static str,
+}
+
+impl Served {
+    pub fn preferred(kind: &'static Kind) -> Self {
+        Self { kind, version: kind.version }
+    }
+
+    pub fn resource(self) -> ApiResource {
+        ApiResource {
+            group: self.kind.group.to_owned(),
+            version: self.version.to_owned(),
+            api_version: self.kind.api_version_at(self.version),
+            kind: self.kind.name.to_owned(),
+            plural: self.kind.plural.to_owned(),
+        }
+    }
+
+    fn collection(self, namespace: &str) -> Request {
+        Request::new(Raw::url_path(&self.resource(), self.kind.namespaced.then_some(namespace)))
+    }
+}
+
+#[derive(Clone)]
+pub struct Api {
+    pub(super) client: Client,
+    pub(super) metrics: Arc<Metrics>,
+}
+
+impl Api {
+    pub fn new(client: Client, metrics: Arc<Metrics>) -> Self {
+        Self { client, metrics }
+    }
+
+    pub(super) async fn get(&self, served: Served, key: &Key) -> Result<Option<Raw>, Error> {
+        absent_if_not_found(self.object(served.collection(&key.namespace).get(&key.name, &GetParams::default())?).await)
+    }
+
+    pub(super) async fn list(&self, served: Served, namespace: &str, labels: &str) -> Result<Vec<Raw>, Error> {
+        #[derive(Deserialize)]
+        struct List {
+            items: Vec<Raw>,
+        }
+        let request = served.collection(namespace).list(&ListParams::default().labels(labels))?;
+        Ok(serde_json::from_str::<List>(&self.call(request).await?)?.items)
+    }
+
+    /// The plurals that a group serves at a version.
+    pub(super) async fn plurals(&self, api_version: &str) -> Result<Vec<String>, Error> {
+        #[derive(Deserialize)]
+        struct List {
+            resources: Vec<Named>,
+        }
+        #[derive(Deserialize)]
+        struct Named {
+            name: String,
+        }
+        let request = Request::new(format!("/apis/{api_version}")).list(&ListParams::default())?;
+        let Some(json) = absent_if_not_found(self.call(request).await)? else { return Ok(Vec::new()) };
+        Ok(serde_json::from_str::<List>(&json)?.resources.into_iter().map(|resource| resource.name).collect())
+    }
+
+    pub(super) async fn create(&self, served: Served, namespace: &str, object: &Value) -> Result<Raw, Error> {
+        let params = PostParams { field_manager: Some(MANAGER.to_owned()), ..PostParams::default() };
+        self.object(served.collection(namespace).create(&params, serde_json::to_vec(object)?)?).await
+    }
+
+    pub(super) async fn apply(&self, served: Served, key: &Key, object: &Value) -> Result<Raw, Error> {
+        let params = PatchParams::apply(MANAGER).force();
+        self.object(served.collection(&key.namespace).patch(&key.name, &params, &Patch::Apply(object))?).await
+    }
+
+    pub(super) async fn merge(&self, served: Served, key: &Key, patch: &Value) -> Result<Raw, Error> {
+        self.object(served.collection(&key.namespace).patch(&key.name, &merge_params(), &Patch::Merge(patch))?).await
+    }
+
+    pub(super) async fn merge_status(&self, served: Served, key: &Key, patch: &Value) -> Result<Raw, Error> {
+        let collection = served.collection(&key.namespace);
+        self.object(collection.patch_subresource("status", &key.name, &merge_params(), &Patch::Merge(patch))?).await
+    }
+
+    /// An object that is already gone counts as deleted.
+    pub(super) async fn delete(&self, served: Served, key: &Key, params: &DeleteParams) -> Result<(), Error> {
+        absent_if_not_found(self.call(served.collection(&key.namespace).delete(&key.name, params)?).await).map(drop)
+    }
+
+    async fn object(&self, request: HttpRequest<Vec<u8>>) -> Result<Raw, Error> {
+        Ok(serde_json::from_str(&self.call(request).await?)?)
+    }
+
+    async fn call(&self, request: HttpRequest<Vec<u8>>) -> Result<String, Error> {
+        let method = request.method().clone();
+        let result = match tokio::time::timeout(DEADLINE, self.client.request_text(request)).await {
+            Ok(Ok(json)) => Ok(json),
+            Ok(Err(kube::Error::Api(status))) => Err(Error::Refused(status)),
+            Ok(Err(error)) => Err(Error::Client(error)),
+            Err(_) => Err(Error::Timeout),
+        };
+        let outcome = result.as_ref().map_or_else(
+            |error| error.code().map_or("unanswered".to_owned(), |code| code.to_string()),
+            |_| "ok".to_owned(),
+        );
+        self.metrics.count_call(method.as_str(), outcome);
+        result
+    }
+}
+
+fn merge_params() -> PatchParams {
+    PatchParams { field_manager: Some(MANAGER.to_owned()), ..PatchParams::default() }
+}
+
+fn absent_if_not_found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error) if error.code() == Some(404) => Ok(None),
+        other => other.map(Some),
+    }
+}

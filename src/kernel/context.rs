@@ -1,0 +1,64 @@
+//! All that a plan may know.
+
+use std::{cell::Cell, ops::Deref, sync::Arc};
+
+use k8s_openapi::jiff::Timestamp;
+use usher_crds::{Meta, Object};
+use usher_webhooks::view::{Shape, View, Watch};
+
+use super::{
+    Step,
+    ledger::{Ledger, Refusal},
+};
+
+pub struct Context<'a> {
+    view: &'a View<'a>,
+    pub now: Timestamp,
+    ledger: &'a Ledger,
+    /// The plan saw an object that no watch covers, so it has to look again unprompted.
+    pub(super) polls: Cell<bool>,
+}
+
+/// What holds the name of an owner's child.
+pub enum Child<T> {
+    Missing,
+    Owned(Arc<Object<T>>),
+    /// Somebody else's object, which must not be touched.
+    Foreign(Arc<Object<T>>),
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        self.view
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(view: &'a View<'a>, now: Timestamp, ledger: &'a Ledger) -> Self {
+        Self { view, now, ledger, polls: Cell::new(false) }
+    }
+
+    /// Looks for `owner`'s child. A cache cannot see an object that lacks its label, so before one is
+    /// called missing the API server is asked.
+    pub fn child<T: Shape>(&self, watch: &'static Watch<T>, owner: &Meta, name: &str) -> Child<T> {
+        let unwatched = || self.get_fresh(watch, &owner.namespace, name).inspect(|_| self.polls.set(true));
+        match self.get(watch, &owner.namespace, name).or_else(unwatched) {
+            None => Child::Missing,
+            Some(child) if child.meta.is_controlled_by(owner) => Child::Owned(child),
+            Some(child) => Child::Foreign(child),
+        }
+    }
+
+    /// `owner`'s child, if the cache has it.
+    pub fn cached_child<T: Shape>(&self, watch: &'static Watch<T>, owner: &Meta, name: &str) -> Option<Arc<Object<T>>> {
+        self.get(watch, &owner.namespace, name).filter(|child| child.meta.is_controlled_by(owner))
+    }
+
+    /// What the API server said when it last refused this very step. The kernel retries it with back-off
+    /// for as long as it is planned.
+    pub fn refusal(&self, step: &Step) -> Option<&Refusal> {
+        self.ledger.refusal(step)
+    }
+}

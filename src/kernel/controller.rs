@@ -1,0 +1,61 @@
+//! A plan function, and what it is run for.
+
+use usher_crds::{Kind, Meta, Object};
+use usher_webhooks::view::{Key, Shape, Source, Watch};
+
+use super::{Context, Plan, step::Basis};
+
+/// The object that a plan was made for.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub kind: &'static Kind,
+    pub key: Key,
+    pub basis: Basis,
+}
+
+impl Subject {
+    pub(super) fn of(kind: &'static Kind, meta: &Meta) -> Self {
+        Self { kind, key: Key::of(meta), basis: Basis::of(meta) }
+    }
+}
+
+/// Gives nothing when the object is gone.
+type Planner = dyn Fn(&Key, &Context) -> Option<(Plan, Option<Subject>)> + Send + Sync;
+
+pub struct Controller {
+    pub name: &'static str,
+    pub(super) primary: Option<&'static Source>,
+    pub(super) plan: Box<Planner>,
+}
+
+impl Controller {
+    /// Plans for each object of a watch.
+    pub fn for_each<T: Shape>(
+        name: &'static str,
+        watch: &'static Watch<T>,
+        plan: fn(&Object<T>, &Context) -> Plan,
+    ) -> Self {
+        let plan = move |key: &Key, cx: &Context| {
+            let object = cx.get(watch, &key.namespace, &key.name)?;
+            Some((plan(&object, cx), Some(Subject::of(watch.source.kind, &object.meta))))
+        };
+        Self { name, primary: Some(&watch.source), plan: Box::new(plan) }
+    }
+
+    /// Plans for the cluster as a whole. There is no status, and a step's events go to what it wrote.
+    pub fn for_cluster(name: &'static str, plan: fn(&Context) -> Plan) -> Self {
+        Self { name, primary: None, plan: Box::new(move |_, cx| Some((plan(cx), None))) }
+    }
+}
+
+/// The first plan for one object of a cluster made of documents.
+#[cfg(test)]
+pub fn rehearse(
+    controller: &Controller,
+    key: &Key,
+    cluster: &usher_webhooks::view::Snapshot,
+    now: k8s_openapi::jiff::Timestamp,
+) -> Option<Plan> {
+    let ledger = super::ledger::Ledger::default();
+    cluster.view(|view| (controller.plan)(key, &Context::new(view, now, &ledger))).map(|(plan, _)| plan)
+}

@@ -1,0 +1,96 @@
+//! Comparing JSON the way the API server would: quantities by value.
+
+use serde_json::Value;
+use usher_crds::{Amount, Rest};
+
+/// The fields that hold a quantity, or a map of them.
+const QUANTITY_FIELDS: [&str; 7] =
+    ["requests", "limits", "sizeLimit", "nominalQuota", "borrowingLimit", "lendingLimit", "weight"];
+
+/// The JSON merge patch that turns `live` into `wanted`, unless they are the same.
+pub fn merge_patch(live: &Value, wanted: &Value) -> Option<Value> {
+    patch_below(live, wanted, false)
+}
+
+fn patch_below(live: &Value, wanted: &Value, quantities: bool) -> Option<Value> {
+    let same = match (live, wanted) {
+        (Value::Object(live), Value::Object(wanted)) => {
+            let removed = live.keys().filter(|key| !wanted.contains_key(*key)).map(|key| (key.clone(), Value::Null));
+            let changed = wanted.iter().filter_map(|(key, wanted)| {
+                let quantities = quantities || QUANTITY_FIELDS.contains(&key.as_str());
+                Some((key.clone(), patch_below(live.get(key).unwrap_or(&Value::Null), wanted, quantities)?))
+            });
+            let patch: Rest = removed.chain(changed).collect();
+            return (!patch.is_empty()).then_some(Value::Object(patch));
+        }
+        (Value::Array(live), Value::Array(wanted)) => {
+            live.len() == wanted.len() && live.iter().zip(wanted).all(|(a, b)| patch_below(a, b, quantities).is_none())
+        }
+        _ => same_scalar(live, wanted, quantities),
+    };
+    (!same).then(|| wanted.clone())
+}
+
+/// Whether `live` has every value of `wanted`. What the API server or others added does not count.
+pub fn covers(live: &Value, wanted: &Value) -> bool {
+    covers_below(live, wanted, false)
+}
+
+fn covers_below(live: &Value, wanted: &Value, quantities: bool) -> bool {
+    match (live, wanted) {
+        (_, Value::Null) => true,
+        (_, Value::Object(fields)) => fields.iter().all(|(key, wanted)| {
+            covers_below(&live[key], wanted, quantities || QUANTITY_FIELDS.contains(&key.as_str()))
+        }),
+        (Value::Array(items), Value::Array(wanted)) if wanted.iter().all(Value::is_object) => {
+            // In order, though others may have put items of their own in between.
+            let mut items = items.iter();
+            wanted.iter().all(|wanted| items.any(|item| covers_below(item, wanted, quantities)))
+        }
+        // Built-in kinds do not store zero values.
+        (Value::Null, _) => {
+            wanted == false || wanted == 0 || wanted == "" || wanted.as_array().is_some_and(Vec::is_empty)
+        }
+        _ => same_scalar(live, wanted, quantities),
+    }
+}
+
+fn same_scalar(live: &Value, wanted: &Value, quantities: bool) -> bool {
+    live == wanted
+        || (quantities && Amount::of_json(live).is_some_and(|amount| Amount::of_json(wanted) == Some(amount)))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_patch_holds_only_what_differs() {
+        let live = json!({"a": 1, "b": {"c": 2, "d": 3}, "list": [{"nominalQuota": "1Gi"}]});
+        let wanted = json!({"b": {"c": 2, "d": 4}, "e": {}, "list": [{"nominalQuota": 1 << 30}]});
+        assert_eq!(merge_patch(&live, &wanted), Some(json!({"a": null, "b": {"d": 4}, "e": {}})));
+        assert_eq!(merge_patch(&live, &live), None);
+    }
+
+    #[test]
+    fn defaults_and_additions_are_no_drift() {
+        let wanted = json!({"containers": [{"name": "a", "tty": false, "resources": {"limits": {"cpu": "0.5"}}}]});
+        let live =
+            json!({"containers": [{"name": "mesh"}, {"name": "a", "x": 1, "resources": {"limits": {"cpu": "500m"}}}]});
+        assert!(covers(&live, &wanted));
+    }
+
+    #[test]
+    fn a_changed_value_is_drift() {
+        for (live, wanted) in [
+            (json!({"value": "1000m"}), json!({"value": "1"})),
+            (json!({"command": ["a", "b"]}), json!({"command": ["a"]})),
+            (json!({"env": []}), json!({"env": [{"name": "A"}]})),
+            (json!({"replicas": 2}), json!({"replicas": 0})),
+        ] {
+            assert!(!covers(&live, &wanted), "{live} covers {wanted}");
+        }
+    }
+}

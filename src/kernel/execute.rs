@@ -1,0 +1,157 @@
+//! Carries out single steps and direct reads.
+
+use std::{collections::HashSet, sync::Arc};
+
+use kube::api::{DeleteParams, Preconditions, PropagationPolicy};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use usher_webhooks::view::{Entry, Key, Query, Select};
+
+use super::{
+    Action, Step,
+    api::{Api, Error, MANAGER, Raw, Served},
+    caches::Caches,
+    controller::Subject,
+    step::{Basis, Target},
+};
+
+/// An apply with this version creates an absent object and conflicts with an existing one.
+const MUST_NOT_EXIST: &str = "1";
+
+pub enum Outcome {
+    /// With the object as it was stored, unless it was deleted.
+    Done(Option<Box<Raw>>),
+    /// The plan was made on a state that has passed.
+    Stale,
+    Refused(String),
+    /// The API server could not be reached, or asked for patience.
+    Unavailable(Error),
+}
+
+pub struct Executor {
+    api: Api,
+    caches: Arc<Caches>,
+    /// Many plans may want one shared object; only the first asks for it.
+    in_flight: Mutex<HashSet<Target>>,
+}
+
+impl Executor {
+    pub fn new(api: Api, caches: Arc<Caches>) -> Self {
+        Self { api, caches, in_flight: Mutex::default() }
+    }
+
+    pub async fn read(&self, query: &Query) -> anyhow::Result<Vec<Entry>> {
+        let kind = query.source.kind;
+        let Some(version) = self.caches.store.served(kind) else { return Ok(Vec::new()) };
+        let served = Served { kind, version };
+        let found = match &query.select {
+            Select::Name(name) => self.api.get(served, &Key::new(&query.namespace, name)).await?.into_iter().collect(),
+            Select::Label(key, value) => self.api.list(served, &query.namespace, &format!("{key}={value}")).await?,
+        };
+        found.into_iter().map(|raw| query.source.decode(raw.meta, raw.json.get()).map_err(anyhow::Error::msg)).collect()
+    }
+
+    pub async fn perform(&self, step: &Step) -> Outcome {
+        let kind = step.target.kind;
+        let Some(version) = self.caches.store.served(kind) else { return Outcome::Stale };
+        let Some(_claim) = Claim::new(&self.in_flight, &step.target) else { return Outcome::Stale };
+        match self.write(Served { kind, version }, step).await {
+            Ok(Some(written)) => {
+                self.caches.anticipate(kind, &written);
+                Outcome::Done(Some(Box::new(written)))
+            }
+            Ok(None) => Outcome::Done(None),
+            Err(error) => classify(error, step.basis.is_some()),
+        }
+    }
+
+    pub async fn store_status(&self, subject: &Subject, status: &Value) -> Outcome {
+        let patch = json!({"metadata": {"resourceVersion": subject.basis.version}, "status": status});
+        match self.api.merge_status(Served::preferred(subject.kind), &subject.key, &patch).await {
+            Ok(written) => {
+                self.caches.anticipate(subject.kind, &written);
+                Outcome::Done(None)
+            }
+            Err(error) => classify(error, true),
+        }
+    }
+
+    async fn write(&self, served: Served, step: &Step) -> Result<Option<Raw>, Error> {
+        let key = &step.target.key;
+        let typed = |object: &Value| {
+            let mut object = object.clone();
+            object["apiVersion"] = served.kind.api_version_at(served.version).into();
+            object["kind"] = served.kind.name.into();
+            object
+        };
+        let mut version = step.basis.as_ref().map_or(MUST_NOT_EXIST, |basis| &basis.version).to_owned();
+        match &step.action {
+            Action::Create(object) => self.api.create(served, &key.namespace, &typed(object)).await.map(Some),
+            Action::Apply { object, inherit } => {
+                if *inherit {
+                    version = self.inherit_fields(served, key, version).await?;
+                }
+                let mut object = typed(object);
+                object["metadata"]["resourceVersion"] = version.into();
+                // With a UID, an apply never brings back an object that was deleted meanwhile.
+                if let Some(Basis { uid, .. }) = &step.basis {
+                    object["metadata"]["uid"] = uid.as_str().into();
+                }
+                self.api.apply(served, key, &object).await.map(Some)
+            }
+            Action::Patch(patch) => {
+                let mut patch = patch.clone();
+                patch["metadata"]["resourceVersion"] = version.into();
+                self.api.merge(served, key, &patch).await.map(Some)
+            }
+            Action::Delete { foreground } => {
+                let policy = if *foreground { PropagationPolicy::Foreground } else { PropagationPolicy::Background };
+                let uid = step.basis.as_ref().map(|basis| basis.uid.clone());
+                let preconditions = Some(Preconditions { uid, resource_version: Some(version) });
+                let params =
+                    DeleteParams { propagation_policy: Some(policy), preconditions, ..DeleteParams::default() };
+                self.api.delete(served, key, &params).await.map(|()| None)
+            }
+        }
+    }
+
+    /// Fields written by a create call survive applies that omit them. So before Usher first applies a
+    /// child that another operator created, it takes over that operator's fields. Returns the new version.
+    async fn inherit_fields(&self, served: Served, key: &Key, version: String) -> Result<String, Error> {
+        let Some(live) = self.api.get(served, key).await? else { return Ok(version) };
+        let mut managers = serde_json::from_str::<Value>(live.json.get())?["metadata"]["managedFields"].take();
+        let entries = managers.as_array_mut().map_or(&mut [][..], Vec::as_mut_slice);
+        if entries.iter().any(|entry| entry["manager"] == MANAGER && entry["operation"] == "Apply") {
+            return Ok(version);
+        }
+        let made_it = |entry: &&mut Value| entry.pointer("/fieldsV1/f:metadata/f:ownerReferences").is_some();
+        let Some(creator) = entries.iter_mut().find(made_it) else { return Ok(version) };
+        (creator["manager"], creator["operation"]) = (MANAGER.into(), "Apply".into());
+        let patch = json!({"metadata": {"resourceVersion": version, "managedFields": managers}});
+        Ok(self.api.merge(served, key, &patch).await?.meta.resource_version)
+    }
+}
+
+fn classify(error: Error, existed: bool) -> Outcome {
+    match error.code() {
+        Some(409) => Outcome::Stale,
+        Some(404) if existed => Outcome::Stale,
+        None | Some(401 | 429 | 503 | 504) => Outcome::Unavailable(error),
+        Some(_) => Outcome::Refused(error.to_string()),
+    }
+}
+
+struct Claim<'a>(&'a Mutex<HashSet<Target>>, &'a Target);
+
+impl<'a> Claim<'a> {
+    fn new(in_flight: &'a Mutex<HashSet<Target>>, target: &'a Target) -> Option<Self> {
+        let is_first = in_flight.lock().insert(target.clone());
+        is_first.then(|| Self(in_flight, target))
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.lock().remove(self.1);
+    }
+}

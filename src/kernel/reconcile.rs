@@ -1,0 +1,270 @@
+//! The loop that turns plans into writes.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use anyhow::{Context as _, anyhow, bail};
+use futures::{FutureExt, StreamExt, future::try_join_all, stream::FuturesUnordered};
+use k8s_openapi::jiff::Timestamp;
+use tokio::{sync::mpsc, task::JoinSet, time::Instant};
+use tracing::Instrument;
+use usher_webhooks::view::{Answers, Key, Need, View};
+
+use super::{
+    Api, Caches, Context, Controller, Notice, Plan, Step,
+    controller::Subject,
+    events,
+    execute::{Executor, Outcome},
+    ledger::back_off,
+    schedule::{Next, Schedule, Turn},
+};
+use crate::metrics::{Metrics, ReconcileResult};
+
+/// Objects of one controller that are reconciled at once, and steps of one plan that are sent at once.
+const WORKERS: usize = 8;
+const PARALLEL_STEPS: usize = 16;
+/// A reconcile that has not settled after this many plans lets others go first.
+const ROUNDS: usize = 12;
+/// The first pause after a conflict, which the watch usually ends sooner, and after anything else.
+const CONFLICT_PAUSE: Duration = Duration::from_millis(50);
+const PAUSE: Duration = Duration::from_secs(1);
+/// The wall clock can jump, so a long wait is checked against it this often.
+const LONGEST_SLEEP: Duration = Duration::from_secs(600);
+const EVENT_DRAIN: Duration = Duration::from_secs(2);
+
+/// Runs the controllers until `stop` completes; no step is sent after that. Fails if a worker dies.
+pub async fn run(
+    api: Api,
+    caches: Arc<Caches>,
+    controllers: Arc<[Controller]>,
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
+    let schedule = Schedule::new(controllers.iter().map(|controller| controller.primary));
+    caches.report_to(&schedule);
+    let (notices, backlog) = mpsc::channel(events::BACKLOG);
+    let mut recorder = JoinSet::new();
+    recorder.spawn(events::run(api.clone(), backlog));
+    let executor = Executor::new(api.clone(), caches.clone());
+    let kernel =
+        Arc::new(Kernel { executor, caches, schedule: schedule.clone(), controllers, notices, metrics: api.metrics });
+
+    let mut workers = JoinSet::new();
+    for (lane, controller) in kernel.controllers.iter().enumerate() {
+        let keys = controller.primary.map_or(vec![Key::default()], |source| {
+            kernel.caches.want(source);
+            kernel.caches.store.keys(source)
+        });
+        for key in keys {
+            schedule.enqueue(lane, key);
+        }
+        for _ in 0..WORKERS {
+            workers.spawn(kernel.clone().work(lane));
+        }
+    }
+    drop(kernel);
+    tokio::select! {
+        () = stop => {}
+        never = schedule.run_timers() => match never {},
+        ended = workers.join_next() => bail!("a controller's worker died: {ended:?}"),
+        ended = recorder.join_next() => bail!("the event recorder died: {ended:?}"),
+    }
+    workers.shutdown().await;
+    if tokio::time::timeout(EVENT_DRAIN, recorder.join_next()).await.is_err() {
+        tracing::warn!("some events were not recorded before the controllers stopped");
+    }
+    Ok(())
+}
+
+struct Kernel {
+    executor: Executor,
+    caches: Arc<Caches>,
+    schedule: Arc<Schedule>,
+    controllers: Arc<[Controller]>,
+    notices: mpsc::Sender<(Subject, Notice)>,
+    metrics: Arc<Metrics>,
+}
+
+/// How a reconcile ended.
+enum Ending {
+    Settled {
+        wake_at: Option<Instant>,
+        polls: bool,
+    },
+    /// A cache that the plan reads is still being filled, and will wake it.
+    Waiting,
+    Stale,
+    Gone,
+}
+
+impl Kernel {
+    async fn work(self: Arc<Self>, lane: usize) {
+        let controller = &self.controllers[lane];
+        while let Some(mut turn) = self.schedule.next(lane).await {
+            let span = tracing::info_span!("reconcile", controller = controller.name, object = %turn.key);
+            let started = Instant::now();
+            let ending =
+                AssertUnwindSafe(self.reconcile(controller, &mut turn)).catch_unwind().instrument(span.clone()).await;
+            let (result, pause, wake_at) = match &ending {
+                Ok(Ok(Ending::Settled { wake_at, polls })) => {
+                    (ReconcileResult::Success, polls.then_some(PAUSE), *wake_at)
+                }
+                Ok(Ok(Ending::Waiting | Ending::Gone)) => (ReconcileResult::Success, None, None),
+                Ok(Ok(Ending::Stale)) => (ReconcileResult::Requeue, Some(CONFLICT_PAUSE), None),
+                Ok(Err(error)) => {
+                    tracing::warn!(parent: &span, error = format!("{error:#}"), "reconcile failed; retrying");
+                    (ReconcileResult::Error, Some(PAUSE), None)
+                }
+                Err(_) => {
+                    tracing::error!(parent: &span, "reconcile panicked; retrying");
+                    (ReconcileResult::Panic, Some(PAUSE), None)
+                }
+            };
+            self.metrics.count_reconcile(controller.name, result, started.elapsed(), self.schedule.depth(lane));
+            let setbacks = &mut turn.memory.setbacks;
+            *setbacks = if pause.is_some() { setbacks.saturating_add(1) } else { 0 };
+            let retry_at = pause.map(|first| Instant::now() + back_off(first, *setbacks));
+            let next = match ending {
+                Ok(Ok(Ending::Gone)) => Next::Forget,
+                _ => Next::Wait(wake_at.into_iter().chain(retry_at).min()),
+            };
+            self.schedule.finish(turn, &next);
+            // A reconcile that writes nothing never waits, and would keep the watches from their turn.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    async fn reconcile(&self, controller: &Controller, turn: &mut Turn) -> anyhow::Result<Ending> {
+        let mut answers = Answers::new();
+        let started = Instant::now();
+        for _ in 0..ROUNDS {
+            let (planned, needs, polls) = self.plan(controller, turn, &answers);
+            if !needs.is_empty() {
+                if !self.meet(needs, &mut answers).await? {
+                    return Ok(Ending::Waiting);
+                }
+                continue;
+            }
+            let Some((plan, subject)) = planned else { return Ok(Ending::Gone) };
+            if plan.steps().any(|step| turn.memory.ledger.is_due(step, started)) {
+                if !self.perform(&plan, subject.as_ref(), turn, started).await? {
+                    return Ok(Ending::Stale);
+                }
+                answers.clear();
+                continue;
+            }
+            let retry_at = turn.memory.ledger.settle(&plan);
+            let wake_at = plan.wake_at.map(instant_of).into_iter().chain(retry_at).min();
+            return Ok(if self.report(plan, subject).await? {
+                Ending::Settled { wake_at, polls }
+            } else {
+                Ending::Stale
+            });
+        }
+        Ok(Ending::Stale)
+    }
+
+    fn plan(
+        &self,
+        controller: &Controller,
+        turn: &Turn,
+        answers: &Answers,
+    ) -> (Option<(Plan, Option<Subject>)>, Vec<Need>, bool) {
+        self.schedule.begin_reading(turn);
+        let note = |topic| self.schedule.note_read(turn, topic);
+        let view = View::new(&self.caches.store).with_answers(answers).reporting_to(&note);
+        let context = Context::new(&view, Timestamp::now(), &turn.memory.ledger);
+        let planned = (controller.plan)(&turn.key, &context);
+        let polls = context.polls.get();
+        (planned, view.into_needs(), polls)
+    }
+
+    /// Fetches what a plan asked for. False if it has to wait for a cache instead.
+    async fn meet(&self, needs: Vec<Need>, answers: &mut Answers) -> anyhow::Result<bool> {
+        let (mut queries, mut caches_filled) = (Vec::new(), true);
+        for need in needs {
+            match need {
+                Need::Answer(query) => queries.push(query),
+                Need::Cache(source) => {
+                    self.caches.want(source);
+                    caches_filled = false;
+                }
+            }
+        }
+        if caches_filled {
+            let results =
+                try_join_all(queries.iter().map(|query| self.executor.read(query))).await.context("reading")?;
+            answers.extend(queries.into_iter().zip(results));
+        }
+        Ok(caches_filled)
+    }
+
+    /// Sends the steps that are due. False if the plan turned out to be stale.
+    async fn perform(
+        &self,
+        plan: &Plan,
+        subject: Option<&Subject>,
+        turn: &mut Turn,
+        started: Instant,
+    ) -> anyhow::Result<bool> {
+        let (mut current, mut outage) = (true, None);
+        for stage in &plan.stages {
+            let due: Vec<_> = stage.iter().filter(|step| turn.memory.ledger.is_due(step, started)).collect();
+            let (mut due, mut sent) = (due.into_iter(), FuturesUnordered::new());
+            loop {
+                while outage.is_none() && sent.len() < PARALLEL_STEPS {
+                    let Some(step) = due.next() else { break };
+                    sent.push(async move { (step, self.executor.perform(step).await) });
+                }
+                let Some((step, outcome)) = sent.next().await else { break };
+                match outcome {
+                    Outcome::Done(written) => {
+                        let written = written.map(|raw| Subject::of(step.target.kind, &raw.meta));
+                        tracing::debug!(target_object = %step.target, action = step.action.verb(), "wrote");
+                        let version = written.as_ref().map(|written| written.basis.version.clone());
+                        turn.memory.ledger.done(step, version.unwrap_or_default(), started);
+                        self.record(subject.or(written.as_ref()), step.notices.clone()).await;
+                    }
+                    Outcome::Refused(message) => self.note_refusal(step, subject, message, turn).await,
+                    Outcome::Stale => current = false,
+                    Outcome::Unavailable(error) => {
+                        outage = Some(anyhow!(error).context(format!("writing {}", step.target)))
+                    }
+                }
+            }
+        }
+        outage.map_or(Ok(current), Err)
+    }
+
+    async fn note_refusal(&self, step: &Step, subject: Option<&Subject>, message: String, turn: &mut Turn) {
+        if turn.memory.ledger.refused(step, message.clone(), Instant::now()) {
+            tracing::warn!(target_object = %step.target, action = step.action.verb(), error = message, "write refused; retrying");
+            let notice =
+                step.failure_reason.iter().map(|reason| Notice::warning(reason, format!("{}: {message}", step.target)));
+            self.record(subject, notice.collect()).await;
+        }
+    }
+
+    /// Stores the status and then its events. False if the object has changed since it was read.
+    async fn report(&self, plan: Plan, subject: Option<Subject>) -> anyhow::Result<bool> {
+        let Some((status, subject)) = plan.status.zip(subject) else { return Ok(true) };
+        match self.executor.store_status(&subject, &status).await {
+            Outcome::Done(_) => self.record(Some(&subject), plan.notices).await,
+            Outcome::Stale => return Ok(false),
+            Outcome::Refused(message) => bail!("writing the status: {message}"),
+            Outcome::Unavailable(error) => return Err(error).context("writing the status"),
+        }
+        Ok(true)
+    }
+
+    async fn record(&self, subject: Option<&Subject>, notices: Vec<Notice>) {
+        let Some(subject) = subject else { return };
+        for notice in notices {
+            // If the recorder is gone, `run` is already stopping this worker.
+            self.notices.send((subject.clone(), notice)).await.ok();
+        }
+    }
+}
+
+fn instant_of(time: Timestamp) -> Instant {
+    let wait = Duration::try_from(time.duration_since(Timestamp::now())).unwrap_or_default();
+    Instant::now() + wait.min(LONGEST_SLEEP)
+}

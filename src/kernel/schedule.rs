@@ -1,0 +1,280 @@
+//! Decides which object is planned next: those whose readings changed, and those whose time has come.
+//! No object is planned twice at once.
+
+use std::{
+    collections::{BTreeSet, HashMap, VecDeque},
+    convert::Infallible,
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Notify, Semaphore},
+    time::Instant,
+};
+use usher_webhooks::view::{Changes, Key, Source, Topic};
+
+use super::ledger::Ledger;
+
+/// The number of a controller's object in the schedule.
+type Id = u64;
+
+pub struct Schedule {
+    /// For each controller: the watch whose objects it plans for, and a permit for each one queued.
+    lanes: Vec<(Option<&'static Source>, Semaphore)>,
+    state: Mutex<State>,
+    timers_changed: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    next_id: Id,
+    ids: HashMap<(usize, Arc<Key>), Id>,
+    slots: HashMap<Id, Slot>,
+    queues: Vec<VecDeque<Id>>,
+    readers: BTreeSet<(Topic, Id)>,
+    timers: BTreeSet<(Instant, Id)>,
+}
+
+struct Slot {
+    lane: usize,
+    key: Arc<Key>,
+    progress: Progress,
+    topics: Vec<Topic>,
+    timer: Option<Instant>,
+    memory: Memory,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Idle,
+    Queued,
+    Running { woken: bool },
+}
+
+/// What is kept from one reconcile of an object to the next.
+#[derive(Default)]
+pub struct Memory {
+    pub ledger: Ledger,
+    /// Reconciles in a row that ended unsettled.
+    pub setbacks: u32,
+}
+
+/// The right to reconcile one object, until it is given back to [`Schedule::finish`].
+pub struct Turn {
+    id: Id,
+    pub key: Arc<Key>,
+    pub memory: Memory,
+}
+
+pub enum Next {
+    /// Wait for a change, or until this time.
+    Wait(Option<Instant>),
+    /// The object is gone.
+    Forget,
+}
+
+impl Schedule {
+    pub fn new(primaries: impl IntoIterator<Item = Option<&'static Source>>) -> Arc<Self> {
+        let lanes: Vec<_> = primaries.into_iter().map(|primary| (primary, Semaphore::new(0))).collect();
+        let state = State { queues: vec![VecDeque::new(); lanes.len()], ..State::default() };
+        Arc::new(Self { lanes, state: Mutex::new(state), timers_changed: Notify::new() })
+    }
+
+    pub fn enqueue(&self, lane: usize, key: Key) {
+        let state = &mut *self.state.lock();
+        let key = Arc::new(key);
+        let id = *state.ids.entry((lane, key.clone())).or_insert_with(|| {
+            state.next_id += 1;
+            let slot = Slot {
+                lane,
+                key,
+                progress: Progress::Idle,
+                topics: Vec::new(),
+                timer: None,
+                memory: Memory::default(),
+            };
+            state.slots.insert(state.next_id, slot);
+            state.next_id
+        });
+        self.wake(state, id);
+    }
+
+    /// Wakes those who read what changed, and queues new objects for the controllers of their watch.
+    pub fn announce(&self, source: &'static Source, changes: &Changes) {
+        self.wake_readers(&changes.topics);
+        for (lane, _) in self.lanes.iter().enumerate().filter(|(_, (primary, _))| *primary == Some(source)) {
+            changes.keys.iter().for_each(|key| self.enqueue(lane, key.clone()));
+        }
+    }
+
+    pub fn wake_readers(&self, topics: &[Topic]) {
+        let state = &mut *self.state.lock();
+        for topic in topics {
+            let readers: Vec<_> =
+                state.readers.range((*topic, Id::MIN)..=(*topic, Id::MAX)).map(|(_, id)| *id).collect();
+            for id in readers {
+                self.wake(state, id);
+            }
+        }
+    }
+
+    /// Waits for an object of this lane to be due.
+    pub async fn next(&self, lane: usize) -> Option<Turn> {
+        self.lanes[lane].1.acquire().await.ok()?.forget();
+        let state = &mut *self.state.lock();
+        let id = state.queues[lane].pop_front()?;
+        let slot = state.slots.get_mut(&id)?;
+        slot.progress = Progress::Running { woken: false };
+        if let Some(time) = slot.timer.take() {
+            state.timers.remove(&(time, id));
+        }
+        Some(Turn { id, key: slot.key.clone(), memory: std::mem::take(&mut slot.memory) })
+    }
+
+    /// Starts a plan: it will see every change so far, and only what it reads can wake it.
+    pub fn begin_reading(&self, turn: &Turn) {
+        let state = &mut *self.state.lock();
+        state.forget_topics(turn.id);
+        if let Some(slot) = state.slots.get_mut(&turn.id) {
+            slot.progress = Progress::Running { woken: false };
+        }
+    }
+
+    pub fn note_read(&self, turn: &Turn, topic: Topic) {
+        let state = &mut *self.state.lock();
+        if let Some(slot) = state.slots.get_mut(&turn.id)
+            && state.readers.insert((topic, turn.id))
+        {
+            slot.topics.push(topic);
+        }
+    }
+
+    pub fn finish(&self, Turn { id, key, memory }: Turn, next: &Next) {
+        let state = &mut *self.state.lock();
+        let Some(slot) = state.slots.get_mut(&id) else { return };
+        let woken = slot.progress == Progress::Running { woken: true };
+        (slot.progress, slot.memory) = (Progress::Idle, memory);
+        match *next {
+            _ if woken => self.wake(state, id),
+            Next::Wait(None) => {}
+            Next::Wait(Some(time)) => {
+                slot.timer = Some(time);
+                state.timers.insert((time, id));
+                self.timers_changed.notify_one();
+            }
+            Next::Forget => {
+                state.ids.remove(&(slot.lane, key));
+                state.forget_topics(id);
+                state.slots.remove(&id);
+            }
+        }
+    }
+
+    pub fn depth(&self, lane: usize) -> usize {
+        self.lanes[lane].1.available_permits()
+    }
+
+    pub async fn run_timers(&self) -> Infallible {
+        loop {
+            match self.wake_overdue() {
+                Some(time) => drop(tokio::time::timeout_at(time, self.timers_changed.notified()).await),
+                None => self.timers_changed.notified().await,
+            }
+        }
+    }
+
+    /// Returns the time of the next timer.
+    fn wake_overdue(&self) -> Option<Instant> {
+        let state = &mut *self.state.lock();
+        loop {
+            let (time, id) = *state.timers.first()?;
+            if time > Instant::now() {
+                return Some(time);
+            }
+            state.timers.pop_first();
+            self.wake(state, id);
+        }
+    }
+
+    fn wake(&self, state: &mut State, id: Id) {
+        let Some(slot) = state.slots.get_mut(&id) else { return };
+        match slot.progress {
+            Progress::Idle => {
+                slot.progress = Progress::Queued;
+                state.queues[slot.lane].push_back(id);
+                self.lanes[slot.lane].1.add_permits(1);
+            }
+            Progress::Queued => {}
+            Progress::Running { .. } => slot.progress = Progress::Running { woken: true },
+        }
+    }
+}
+
+impl State {
+    fn forget_topics(&mut self, id: Id) {
+        for topic in self.slots.get_mut(&id).into_iter().flat_map(|slot| slot.topics.drain(..)) {
+            self.readers.remove(&(topic, id));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use usher_crds::ray::RAY_JOB;
+    use usher_webhooks::view::Store;
+
+    use super::*;
+
+    fn topic() -> Topic {
+        Store::default().set_served(&RAY_JOB, Some("v1")).unwrap()
+    }
+
+    async fn reading() -> (Arc<Schedule>, Turn) {
+        let schedule = Schedule::new([None]);
+        schedule.enqueue(0, Key::default());
+        schedule.enqueue(0, Key::default());
+        assert_eq!(schedule.depth(0), 1);
+        let turn = schedule.next(0).await.unwrap();
+        schedule.note_read(&turn, topic());
+        (schedule, turn)
+    }
+
+    #[tokio::test]
+    async fn a_change_during_a_reconcile_queues_the_object_only_afterwards() {
+        let (schedule, turn) = reading().await;
+        schedule.wake_readers(&[topic()]);
+        assert_eq!(schedule.depth(0), 0);
+        schedule.finish(turn, &Next::Wait(None));
+        assert_eq!(schedule.depth(0), 1);
+    }
+
+    #[tokio::test]
+    async fn only_what_the_last_plan_read_wakes_it() {
+        let (schedule, turn) = reading().await;
+        schedule.begin_reading(&turn);
+        schedule.finish(turn, &Next::Wait(None));
+        schedule.wake_readers(&[topic()]);
+        assert_eq!(schedule.depth(0), 0);
+    }
+
+    #[tokio::test]
+    async fn a_timer_wakes_its_object_when_due() {
+        for (delay, depth) in [(Duration::ZERO, 1), (Duration::from_secs(3600), 0)] {
+            let (schedule, turn) = reading().await;
+            schedule.finish(turn, &Next::Wait(Some(Instant::now() + delay)));
+            schedule.wake_overdue();
+            assert_eq!(schedule.depth(0), depth);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_deleted_object_leaves_nothing_behind() {
+        let (schedule, turn) = reading().await;
+        schedule.finish(turn, &Next::Forget);
+        let state = schedule.state.lock();
+        assert!(state.ids.is_empty() && state.slots.is_empty() && state.readers.is_empty());
+    }
+}

@@ -1,0 +1,148 @@
+//! Prometheus metrics, under controller-runtime's names where it has one. No label holds a user's text.
+
+use std::time::{Duration, SystemTime};
+
+use prometheus_client::{
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+use usher_webhooks::{Answered, Verdict};
+
+use crate::registry::NAME;
+
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+type Timings = Family<Labels<1>, Histogram, fn() -> Histogram>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ReconcileResult {
+    Success,
+    Requeue,
+    Error,
+    Panic,
+}
+
+pub struct Metrics {
+    registry: Registry,
+    webhook_requests: Family<Labels<2>, Counter>,
+    webhook_latency: Timings,
+    reviews: Family<Labels<2>, Counter>,
+    reconciles: Family<Labels<2>, Counter>,
+    reconcile_panics: Family<Labels<1>, Counter>,
+    reconcile_time: Timings,
+    queue_depth: Family<Labels<1>, Gauge>,
+    calls: Family<[(&'static str, String); 2], Counter>,
+    leading: Family<Labels<1>, Gauge>,
+    certificate_expiry: Gauge,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        fn add<M: prometheus_client::registry::Metric + Clone>(
+            registry: &mut Registry,
+            name: &str,
+            help: &str,
+            metric: M,
+        ) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        // From 100 microseconds to 26 seconds.
+        let timings = || Timings::new_with_constructor(|| Histogram::new(exponential_buckets(0.0001, 4.0, 10)));
+        let mut registry = Registry::default();
+        let r = &mut registry;
+        Self {
+            webhook_requests: add(
+                r,
+                "controller_runtime_webhook_requests",
+                "Reviews by route and HTTP status",
+                Family::default(),
+            ),
+            webhook_latency: add(r, "controller_runtime_webhook_latency_seconds", "Time to answer a review", timings()),
+            reviews: add(r, "usher_reviews", "Reviews by route and verdict", Family::default()),
+            reconciles: add(
+                r,
+                "controller_runtime_reconcile",
+                "Reconciles by controller and result",
+                Family::default(),
+            ),
+            reconcile_panics: add(
+                r,
+                "controller_runtime_reconcile_panics",
+                "Reconciles that panicked",
+                Family::default(),
+            ),
+            reconcile_time: add(r, "controller_runtime_reconcile_time_seconds", "Time for a reconcile", timings()),
+            queue_depth: add(r, "workqueue_depth", "Objects that wait for a controller", Family::default()),
+            calls: add(
+                r,
+                "usher_api_calls",
+                "The controllers' calls to the API server, watches aside",
+                Family::default(),
+            ),
+            leading: add(
+                r,
+                "leader_election_master_status",
+                "1 while this replica runs the controllers",
+                Family::default(),
+            ),
+            certificate_expiry: add(
+                r,
+                "usher_certificate_expiry_timestamp_seconds",
+                "When the serving certificate ends",
+                Gauge::default(),
+            ),
+            registry,
+        }
+    }
+
+    pub fn count_review(&self, Answered { route, verdict, took }: &Answered) {
+        let (code, verdict) = match verdict {
+            Verdict::Allowed => ("200", "allowed"),
+            Verdict::Patched => ("200", "patched"),
+            Verdict::Refused => ("200", "refused"),
+            Verdict::Panicked => ("200", "panicked"),
+            Verdict::Malformed => ("400", "malformed"),
+        };
+        let webhook = ("webhook", *route);
+        self.webhook_requests.get_or_create(&[webhook, ("code", code)]).inc();
+        self.reviews.get_or_create(&[webhook, ("verdict", verdict)]).inc();
+        self.webhook_latency.get_or_create(&[webhook]).observe(took.as_secs_f64());
+    }
+
+    pub fn count_reconcile(&self, name: &'static str, result: ReconcileResult, took: Duration, queued: usize) {
+        let controller = ("controller", name);
+        let label = match result {
+            ReconcileResult::Success => "success",
+            ReconcileResult::Requeue => "requeue",
+            ReconcileResult::Error | ReconcileResult::Panic => "error",
+        };
+        self.reconciles.get_or_create(&[controller, ("result", label)]).inc();
+        self.reconcile_panics.get_or_create(&[controller]).inc_by((result == ReconcileResult::Panic).into());
+        self.reconcile_time.get_or_create(&[controller]).observe(took.as_secs_f64());
+        self.queue_depth.get_or_create(&[("name", name)]).set(queued.try_into().unwrap_or(i64::MAX));
+    }
+
+    /// `outcome` is the HTTP status of a refusal, or a word.
+    pub fn count_call(&self, method: &str, outcome: String) {
+        self.calls.get_or_create(&[("method", method.to_owned()), ("outcome", outcome)]).inc();
+    }
+
+    pub fn set_leading(&self, leading: bool) {
+        self.leading.get_or_create(&[("name", NAME)]).set(leading.into());
+        self.queue_depth.clear();
+    }
+
+    /// The page for `/metrics`, in the OpenMetrics text format.
+    pub fn render(&self, certificate_expiry: Option<SystemTime>) -> Result<String, std::fmt::Error> {
+        let since_epoch = certificate_expiry.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        self.certificate_expiry.set(since_epoch.unwrap_or_default().as_secs().try_into().unwrap_or(i64::MAX));
+        let mut page = String::new();
+        prometheus_client::encoding::text::encode(&mut page, &self.registry)?;
+        Ok(page)
+    }
+}
