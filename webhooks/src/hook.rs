@@ -33,7 +33,8 @@ pub enum Reach {
     /// All: the kind is Usher's own.
     Own,
     /// Those whose `label` is `"true"` and that no controller but a CronJob manages.
-    OptIn { label: &'static str },
+    /// While it `is_enforced`, all new ones are sent too, for the rule to decide.
+    OptIn { label: &'static str, is_enforced: fn(Options) -> bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -44,14 +44,14 @@ pub enum Verdict {
     Allowed,
     Patched,
     Refused,
-    /// The body was no review, or a rule panicked.
-    Error,
+    Panicked,
+    /// The body was no review.
+    Malformed,
 }
 
 /// A finished review, for metrics.
 pub struct Answered {
-    pub kind: &'static Kind,
-    pub stage: Stage,
+    pub route: &'static str,
     pub verdict: Verdict,
     pub took: Duration,
 }
@@ -120,24 +120,25 @@ impl Admission {
         let mut router = Router::new();
         for hook in hooks {
             for stage in [Stage::Mutate, Stage::Validate].into_iter().filter(|stage| hook.has(*stage)) {
-                let shared = shared.clone();
-                let handler = move |body: Bytes| std::future::ready(shared.respond(hook, stage, &body));
-                router = router.route(&hook.path(stage), post(handler));
+                // A router is built once, and its routes label metrics for as long as the process lives.
+                let (shared, route): (_, &'static str) = (shared.clone(), hook.path(stage).leak());
+                let handler = move |body: Bytes| std::future::ready(shared.respond(hook, stage, route, &body));
+                router = router.route(route, post(handler));
             }
         }
         router.layer(DefaultBodyLimit::max(BODY_LIMIT))
     }
 
-    fn respond(&self, hook: &Hook, stage: Stage, body: &[u8]) -> Response {
+    fn respond(&self, hook: &Hook, stage: Stage, route: &'static str, body: &[u8]) -> Response {
         let started = Instant::now();
         let (verdict, response) = match self.reply(hook, stage, body) {
             Ok((verdict, json)) => (verdict, ([(CONTENT_TYPE, "application/json")], json).into_response()),
             Err(error) => (
-                Verdict::Error,
+                Verdict::Malformed,
                 (StatusCode::BAD_REQUEST, format!("not an AdmissionReview: {error}\n")).into_response(),
             ),
         };
-        (self.on_answer)(Answered { kind: hook.kind, stage, verdict, took: started.elapsed() });
+        (self.on_answer)(Answered { route, verdict, took: started.elapsed() });
         response
     }
 
@@ -146,7 +147,7 @@ impl Admission {
         let (verdict, answer) =
             catch_unwind(AssertUnwindSafe(|| self.answer(hook, stage, &request))).unwrap_or_else(|_| {
                 let status = Status::failure("Usher failed on this object; its log has the details", "InternalError");
-                Ok((Verdict::Error, Answer { status: Some(status.with_code(500)), ..Answer::default() }))
+                Ok((Verdict::Panicked, Answer { status: Some(status.with_code(500)), ..Answer::default() }))
             })?;
         let Request { uid, namespace, name, .. } = &request;
         tracing::debug!(%uid, kind = hook.kind.name, %namespace, %name, stage = stage.name(), ?verdict, "reviewed");

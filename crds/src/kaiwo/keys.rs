@@ -20,6 +20,8 @@ pub const DEFAULTED: &str = "kaiwo.silogen.ai/defaulted";
 pub const RESOLVED: &str = "kaiwo.silogen.ai/resolved";
 /// Annotation on a child: a digest of the spec that it was built from.
 pub const SPEC_HASH: &str = "kaiwo.silogen.ai/spec-hash";
+/// Annotation on a main child: the keys of the labels that it has from its workload.
+pub const INHERITED: &str = "kaiwo.silogen.ai/inherited-labels";
 /// Annotation on a download Job: a digest of what it fetches.
 pub const DOWNLOAD_HASH: &str = "kaiwo.silogen.ai/download-hash";
 /// Annotation on a node: the key of the taint that Usher put there.

@@ -25,7 +25,8 @@ use super::{
 };
 use crate::{Hook, Reach, Review, Written, view::View};
 
-const REACH: Reach = Reach::OptIn { label: keys::MANAGED };
+const REACH: Reach =
+    Reach::OptIn { label: keys::MANAGED, is_enforced: |options| options.enforce_kaiwo_on_gpu_workloads };
 
 pub static JOB: Hook = Hook { kind: &builtin::JOB, reach: REACH, defaults: Some(patch::<JobSpec>), validate: None };
 pub static DEPLOYMENT: Hook =

@@ -35,7 +35,8 @@ pub(super) fn has_default_container(template: &PodTemplate, role: Role) -> bool 
     template.spec.containers.iter().any(|container| is_default_container(container, role))
 }
 
-pub(super) fn fill_text(field: &mut String, default: &str) {
+/// Sets a field that is absent, which an empty string is.
+pub fn fill_text(field: &mut String, default: &str) {
     if field.is_empty() {
         default.clone_into(field);
     }

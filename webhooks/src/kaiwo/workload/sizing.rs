@@ -34,11 +34,12 @@ pub struct Ask<'a> {
 }
 
 /// Whether `gpus` or `gpusPerReplica` asks for any.
-pub(super) fn counts_gpus(spec: &WorkloadSpec) -> bool {
+pub fn counts_gpus(spec: &WorkloadSpec) -> bool {
     spec.gpus > 0 || spec.gpus_per_replica > 0
 }
 
-pub(super) fn vendor_resource(vendor: &str) -> Option<&'static str> {
+/// The resource of a vendor that Usher knows by name.
+pub fn vendor_resource(vendor: &str) -> Option<&'static str> {
     let named = |(name, _): &(&str, _)| vendor.eq_ignore_ascii_case(name);
     [("amd", AMD_GPU), ("nvidia", NVIDIA_GPU)].into_iter().find(named).map(|(_, resource)| resource)
 }

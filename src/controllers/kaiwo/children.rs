@@ -1,0 +1,279 @@
+//! The kinds that a main child can have, each read into one account of its progress.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use serde::Deserialize;
+use usher_crds::{LazySpec, Meta, builtin, kaiwo::keys, ray};
+use usher_webhooks::view::{Filter, Shape, Watch};
+
+use crate::controllers::cause::{Cause, Reported, explain};
+
+/// Selects whatever belongs to some workload.
+pub const OURS: Filter = Filter::HasLabel(keys::RUN_ID);
+
+pub static JOBS: Watch<Job> = Watch::new(&builtin::JOB, OURS);
+pub static RAY_JOBS: Watch<RayJob> = Watch::new(&ray::RAY_JOB, OURS);
+pub static DEPLOYMENTS: Watch<Deployment> = Watch::new(&builtin::DEPLOYMENT, OURS);
+pub static RAY_SERVICES: Watch<RayService> = Watch::new(&ray::RAY_SERVICE, OURS);
+pub static APP_WRAPPERS: Watch<AppWrapper> = Watch::new(&ray::APP_WRAPPER, OURS);
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// Its suspend flag is on. A Deployment has none: its pods are gated instead.
+    pub suspended: bool,
+    /// Its pods may have run.
+    pub was_resumed: bool,
+    pub running: bool,
+    pub started_at: Option<Time>,
+    pub outcome: Option<Outcome>,
+    /// An error that it may recover from.
+    pub degraded: Option<Cause>,
+    /// Why its pods cannot be created, where it says so itself.
+    pub pods_refused: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Complete,
+    Failed(Cause),
+    Stopped,
+}
+
+pub trait MainKind: Shape {
+    fn progress(&self, meta: &Meta) -> Progress;
+
+    /// The spec, of the kinds that Usher updates in place.
+    fn spec(&self) -> Option<&LazySpec> {
+        None
+    }
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Suspendable {
+    suspend: bool,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Job {
+    spec: Suspendable,
+    status: JobStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct JobStatus {
+    conditions: Vec<Reported>,
+    ready: i32,
+    succeeded: i32,
+    failed: i32,
+    start_time: Option<Time>,
+}
+
+impl JobStatus {
+    pub fn progress(&self, Suspendable { suspend }: &Suspendable) -> Progress {
+        let holds = |type_| Reported::find(&self.conditions, type_, true);
+        let failure =
+            |failed: &Reported| Cause::new("JobFailed", explain("the Job failed", &[&failed.reason, &failed.message]));
+        let complete = holds("Complete").or(holds("SuccessCriteriaMet")).map(|_| Outcome::Complete);
+        Progress {
+            suspended: *suspend,
+            was_resumed: !suspend || self.start_time.is_some() || self.succeeded > 0 || self.failed > 0,
+            running: self.ready > 0,
+            started_at: self.start_time.clone(),
+            outcome: complete.or(holds("Failed").map(failure).map(Outcome::Failed)),
+            ..Progress::default()
+        }
+    }
+}
+
+impl Shape for Job {}
+
+impl MainKind for Job {
+    fn progress(&self, _: &Meta) -> Progress {
+        self.status.progress(&self.spec)
+    }
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct RayJob {
+    spec: RayJobSpec,
+    status: RayJobStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct RayJobSpec {
+    suspend: bool,
+    backoff_limit: i32,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct RayJobStatus {
+    job_status: String,
+    job_deployment_status: String,
+    reason: String,
+    message: String,
+    start_time: Option<Time>,
+}
+
+impl Shape for RayJob {}
+
+impl MainKind for RayJob {
+    fn progress(&self, _: &Meta) -> Progress {
+        let Self { spec, status } = self;
+        // Ray appends the tail of the job's log to its message, and logs may hold secrets.
+        let message = status.message.lines().next().unwrap_or_default();
+        let failed =
+            |reason, summary| Some(Outcome::Failed(Cause::new(reason, explain(summary, &[&status.reason, message]))));
+        let outcome = match (status.job_status.as_str(), status.job_deployment_status.as_str()) {
+            ("STOPPED", _) => Some(Outcome::Stopped),
+            ("SUCCEEDED", _) => Some(Outcome::Complete),
+            (_, "ValidationFailed") => failed("ValidationFailed", "KubeRay refuses the RayJob"),
+            (job, deployment) if deployment == "Failed" || (job == "FAILED" && spec.backoff_limit == 0) => {
+                failed("RayJobFailed", "the RayJob failed")
+            }
+            _ => None,
+        };
+        Progress {
+            suspended: spec.suspend,
+            was_resumed: !spec.suspend || !status.job_status.is_empty(),
+            running: status.job_status == "RUNNING",
+            started_at: status.start_time.clone(),
+            outcome,
+            ..Progress::default()
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Deployment {
+    spec: LazySpec,
+    status: DeploymentStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct DeploymentStatus {
+    observed_generation: i64,
+    available_replicas: i64,
+    conditions: Vec<Reported>,
+}
+
+/// The replicas that a Deployment's spec asks for.
+pub fn wanted_replicas(spec: &LazySpec) -> i64 {
+    #[derive(Default, Deserialize)]
+    struct Scale {
+        replicas: Option<i64>,
+    }
+    spec.read::<Scale>().unwrap_or_default().replicas.unwrap_or(1)
+}
+
+impl Shape for Deployment {}
+
+impl MainKind for Deployment {
+    fn progress(&self, meta: &Meta) -> Progress {
+        let Self { spec, status } = self;
+        let is_current = status.observed_generation >= meta.generation;
+        let stalled = Reported::find(&status.conditions, "Progressing", false)
+            .filter(|condition| is_current && condition.reason == "ProgressDeadlineExceeded")
+            .map(|condition| {
+                Cause::new("ProgressDeadlineExceeded", explain("the rollout is stuck", &[&condition.message]))
+            });
+        Progress {
+            was_resumed: true,
+            running: is_current && status.available_replicas >= wanted_replicas(spec),
+            degraded: stalled,
+            pods_refused: Reported::find(&status.conditions, "ReplicaFailure", true)
+                .map(|condition| condition.message.clone()),
+            ..Progress::default()
+        }
+    }
+
+    fn spec(&self) -> Option<&LazySpec> {
+        Some(&self.spec)
+    }
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct RayService {
+    spec: LazySpec,
+    status: RayServiceStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct RayServiceStatus {
+    conditions: Vec<Reported>,
+    active_service_status: ServeStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct ServeStatus {
+    application_statuses: BTreeMap<String, Reported>,
+}
+
+impl Shape for RayService {}
+
+impl MainKind for RayService {
+    fn progress(&self, _: &Meta) -> Progress {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Spec {
+            ray_cluster_config: Suspendable,
+        }
+        let suspended = self.spec.read::<Spec>().unwrap_or_default().ray_cluster_config.suspend;
+        let running = Reported::find(&self.status.conditions, "Ready", true).is_some();
+        let mut applications = self.status.active_service_status.application_statuses.iter();
+        let sick = applications
+            .find(|(_, application)| !running && matches!(&*application.status, "UNHEALTHY" | "DEPLOY_FAILED"));
+        let degraded = sick.map(|(name, Reported { status, message, .. })| {
+            Cause::new("ApplicationUnhealthy", explain(format!("Serve application {name} is {status}"), &[message]))
+        });
+        Progress { suspended, was_resumed: !suspended, running, degraded, ..Progress::default() }
+    }
+
+    fn spec(&self) -> Option<&LazySpec> {
+        Some(&self.spec)
+    }
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct AppWrapper {
+    spec: Suspendable,
+    status: AppWrapperStatus,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+struct AppWrapperStatus {
+    phase: String,
+    conditions: Vec<Reported>,
+}
+
+impl Shape for AppWrapper {}
+
+/// Whether it runs is for the RayService inside it to say.
+impl MainKind for AppWrapper {
+    fn progress(&self, _: &Meta) -> Progress {
+        let failure = || {
+            let why = Reported::find(&self.status.conditions, "Unhealthy", true)
+                .map_or(["", ""], |c| [&c.reason, &c.message]);
+            Outcome::Failed(Cause::new("AppWrapperFailed", explain("the AppWrapper failed", &why)))
+        };
+        Progress {
+            suspended: self.spec.suspend,
+            was_resumed: !self.spec.suspend,
+            outcome: (self.status.phase == "Failed").then(failure),
+            ..Progress::default()
+        }
+    }
+}

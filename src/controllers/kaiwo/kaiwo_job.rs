@@ -1,0 +1,39 @@
+//! KaiwoJobs, and the finalizer that makes each run at most once.
+
+use usher_crds::{
+    Kind, Meta, Object, builtin,
+    kaiwo::{Phase, kaiwo_job::KIND, keys},
+    ray,
+};
+
+use super::{
+    children::{JOBS, RAY_JOBS},
+    workload::{self, KAIWO_JOBS, Stored},
+};
+use crate::kernel::{Context, Controller, Plan, Step};
+
+pub fn controllers() -> Vec<Controller> {
+    vec![
+        Controller::for_each("kaiwojob", &KAIWO_JOBS, |job, cx| workload::plan(&KIND, job, cx)),
+        Controller::for_each("kaiwojob-job", &JOBS, |child, cx| release(&builtin::JOB, &child.meta, cx)),
+        Controller::for_each("kaiwojob-rayjob", &RAY_JOBS, |child, cx| release(&ray::RAY_JOB, &child.meta, cx)),
+    ]
+}
+
+/// Lets a child go once nothing more can be learnt from it. This runs for the child, not for the KaiwoJob,
+/// which carries no finalizer and may be gone.
+fn release(kind: &'static Kind, child: &Meta, cx: &Context) -> Plan {
+    if !child.has_finalizer(keys::FINALIZER) {
+        return Plan::default();
+    }
+    let owner = child.controller().filter(|owner| owner.is(&KIND)).and_then(|owner| {
+        let is_it = |job: &std::sync::Arc<Object<Stored>>| job.meta.uid == owner.uid;
+        let cached = cx.get(&KAIWO_JOBS, &child.namespace, &owner.name).filter(is_it);
+        cached.or_else(|| cx.get_fresh(&KAIWO_JOBS, &child.namespace, &owner.name).filter(is_it))
+    });
+    let is_awaited = owner.is_some_and(|job| {
+        let phase = job.body.status.phase;
+        !job.meta.is_terminating() && !phase.is_final() && phase != Phase::Terminating
+    });
+    Plan::of(Step::remove_finalizer(kind, child, keys::FINALIZER).filter(|_| !is_awaited))
+}

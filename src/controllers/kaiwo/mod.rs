@@ -1,0 +1,22 @@
+//! Kaiwo's controllers.
+//!
+//! ```text
+//! KaiwoJob, KaiwoService -> claims, download Job -> Job | RayJob | Deployment | RayService | AppWrapper
+//! opted-in native object -> LocalQueue; for a Job also a mirror KaiwoJob
+//! nodes                  -> pool labels and taints; the generated KaiwoQueueConfig
+//! KaiwoQueueConfig       -> Topology, ResourceFlavor, ClusterQueue, LocalQueue, WorkloadPriorityClass
+//! ```
+
+pub mod kaiwo_config;
+pub mod kaiwo_job;
+pub mod kaiwo_queue_config;
+pub mod kaiwo_service;
+pub mod native;
+pub mod node;
+
+mod children;
+mod local_queue;
+mod workload;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,115 @@
+//! Native objects that opted in: each gets its LocalQueue, and a Job gets a KaiwoJob that mirrors it.
+
+use serde::Deserialize;
+use serde_json::json;
+use usher_crds::{
+    Embedded, LazySpec, Meta, Object,
+    builtin::{self, JobSpec},
+    kaiwo::{WorkloadSpec, kaiwo_job, keys},
+    kueue, ray,
+};
+use usher_webhooks::{
+    kaiwo::native::is_opted_in,
+    view::{Filter, MetaOnly, Shape, Watch},
+};
+
+use super::{
+    children::{JobStatus, MainKind, Progress},
+    local_queue,
+    workload::KAIWO_JOBS,
+};
+use crate::kernel::{Context, Controller, Manifest, Plan, Step};
+
+const OPTED_IN: Filter = Filter::Label(keys::MANAGED, "true");
+
+pub(super) static NATIVE_JOBS: Watch<NativeJob> = Watch::new(&builtin::JOB, OPTED_IN);
+static DEPLOYMENTS: Watch<MetaOnly> = Watch::new(&builtin::DEPLOYMENT, OPTED_IN);
+static RAY_JOBS: Watch<MetaOnly> = Watch::new(&ray::RAY_JOB, OPTED_IN);
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub(super) struct NativeJob {
+    spec: LazySpec,
+    status: JobStatus,
+}
+
+impl Shape for NativeJob {}
+
+impl MainKind for NativeJob {
+    fn progress(&self, _: &Meta) -> Progress {
+        self.status.progress(&self.spec.read().unwrap_or_default())
+    }
+}
+
+pub fn job_controllers() -> Vec<Controller> {
+    vec![Controller::for_each("native-job", &NATIVE_JOBS, |job, cx| {
+        let mut plan = queue(&job.meta, cx);
+        if is_opted_in(&job.meta) {
+            plan.extend(mirror(job, cx));
+        }
+        plan
+    })]
+}
+
+pub fn deployment_controllers() -> Vec<Controller> {
+    vec![Controller::for_each("native-deployment", &DEPLOYMENTS, |deployment, cx| queue(&deployment.meta, cx))]
+}
+
+pub fn ray_job_controllers() -> Vec<Controller> {
+    vec![Controller::for_each("native-rayjob", &RAY_JOBS, |job, cx| queue(&job.meta, cx))]
+}
+
+fn queue(meta: &Meta, cx: &Context) -> Plan {
+    let name = meta.label(kueue::QUEUE_NAME).filter(|_| is_opted_in(meta) && !meta.is_terminating());
+    Plan::of(name.and_then(|name| local_queue::ensure(name, &meta.namespace, cx)))
+}
+
+/// Whether a KaiwoJob beside an opted-in Job of its name is the mirror that Kaiwo's own webhook made for it.
+pub(super) fn is_ownerless_mirror(kaiwo_job: &Meta) -> bool {
+    kaiwo_job.labels.contains_key(keys::MANAGED) && kaiwo_job.controller().is_none()
+}
+
+fn mirror(job: &Object<NativeJob>, cx: &Context) -> Option<Step> {
+    let (meta, kind) = (&job.meta, &kaiwo_job::KIND);
+    let owner = || meta.as_controller(&builtin::JOB);
+    let existing = cx.get(&KAIWO_JOBS, &meta.namespace, &meta.name);
+    if let Some(left_over) = existing.as_ref().filter(|existing| is_ownerless_mirror(&existing.meta)) {
+        return Step::edit_meta(kind, &left_over.meta, |mirror| {
+            mirror.owner_references.retain(|other| other.uid != meta.uid);
+            mirror.owner_references.push(owner());
+        });
+    }
+    // Kaiwo's own webhook put this on the Job, to delete the mirror.
+    if let Some(step) = Step::remove_finalizer(&builtin::JOB, meta, keys::FINALIZER) {
+        return Some(step);
+    }
+    match existing {
+        _ if meta.is_terminating() => None,
+        Some(mirror) if mirror.meta.is_controlled_by(meta) => {
+            Step::edit_meta(kind, &mirror.meta, |mirror| mirror.labels.clone_from(&meta.labels))
+        }
+        Some(_) => None,
+        None => {
+            let spec = WorkloadSpec {
+                user: meta.annotation(keys::USER).or(meta.label(keys::USER)).unwrap_or_default().to_owned(),
+                cluster_queue: meta.label(kueue::QUEUE_NAME).unwrap_or_default().to_owned(),
+                job: Some(Embedded {
+                    api_version: builtin::JOB.api_version(),
+                    kind: builtin::JOB.name.to_owned(),
+                    spec: job.body.spec.read::<JobSpec>().ok()?,
+                    ..Embedded::default()
+                }),
+                ..WorkloadSpec::default()
+            };
+            let meta = Meta {
+                labels: meta.labels.clone(),
+                owner_references: vec![owner()],
+                ..Meta::named(&meta.namespace, &meta.name)
+            };
+            Some(
+                Step::create(Manifest { kind, meta, body: json!({"spec": spec}) })
+                    .warn_if_refused("MirrorRejected".to_owned()),
+            )
+        }
+    }
+}

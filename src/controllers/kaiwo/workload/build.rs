@@ -1,0 +1,179 @@
+//! The main child as it should be. Each builder gives nothing if the spec lacks its block, which one that
+//! has its defaults never does.
+
+use serde_json::json;
+use usher_crds::{
+    Embedded, EmbeddedMeta, Labels, Meta, Rest,
+    builtin::{DeploymentSpec, DeploymentStrategy},
+    kaiwo::{Mode, Role, keys},
+    kueue,
+    pod::{Container, PodSpec, PodTemplate, Resources},
+    ray::{self, AppWrapperSpec, Component, PodSet, RayClusterSpec, RayJobSpec, RayServiceSpec},
+    to_json,
+};
+use usher_webhooks::kaiwo::{labels::inherited_labels, workload::sizing::keeps_own_counts};
+
+use super::{
+    pod_template::{self, join_lines},
+    resolved::Resolved,
+    run::Run,
+};
+use crate::kernel::Manifest;
+
+pub fn meta(run: &Run, resolved: &Resolved) -> Meta {
+    let (spec, name) = (run.spec(), &run.meta().name);
+    let block = spec.block_meta(run.mode).cloned().unwrap_or_default();
+    let mut meta = run.child_meta(name, run.mode.type_label());
+    let inherited = inherited_labels(run.meta());
+    let for_pods = if run.mode == Mode::Job { Labels::new() } else { spec.pod_template_spec_labels.clone() };
+    meta.annotations = block.annotations;
+    if !inherited.is_empty() {
+        meta.annotations.insert(keys::INHERITED.to_owned(), inherited.keys().cloned().collect::<Vec<_>>().join(","));
+    }
+    meta.annotations.insert(keys::RESOLVED.to_owned(), to_json(resolved).to_string());
+    meta.annotations.insert(keys::SPEC_HASH.to_owned(), run.spec_hash.clone());
+    meta.labels = [block.labels, inherited, for_pods, meta.labels].into_iter().flatten().collect();
+    if run.mode == Mode::Deployment {
+        meta.labels.insert(keys::APP.to_owned(), name.clone());
+    }
+    if run.mode.is_job() {
+        meta.finalizers.push(keys::FINALIZER.to_owned());
+    }
+    label_for_kueue(&mut meta.labels, run, resolved);
+    meta
+}
+
+fn label_for_kueue(labels: &mut Labels, run: &Run, resolved: &Resolved) {
+    let Some(queue) = &resolved.queue else { return strip_kueue_labels(labels) };
+    labels.insert(kueue::QUEUE_NAME.to_owned(), queue.clone());
+    if !run.spec().priority_class.is_empty() {
+        labels.insert(kueue::PRIORITY_CLASS_NAME.to_owned(), run.spec().priority_class.clone());
+    }
+}
+
+fn strip_kueue_labels(labels: &mut Labels) {
+    labels.retain(|key, _| !key.starts_with(kueue::PREFIX));
+}
+
+/// The Job or RayJob.
+pub fn job(run: &Run, resolved: &Resolved) -> Option<Manifest> {
+    let suspend = resolved.queue.is_some().then_some(true);
+    let spec = if run.mode == Mode::RayJob {
+        to_json(&RayJobSpec { suspend, ..ray_job(run, resolved)? })
+    } else {
+        let mut job = run.spec().job.as_ref()?.spec.clone();
+        pod_template::complete(&mut job.template, Role::Job, resolved.replicas, run, resolved);
+        job.suspend = suspend;
+        to_json(&job)
+    };
+    Some(Manifest { kind: run.mode.child_kind(), meta: meta(run, resolved), body: json!({"spec": spec}) })
+}
+
+fn ray_job(run: &Run, resolved: &Resolved) -> Option<RayJobSpec> {
+    let spec = run.spec();
+    let mut job = spec.ray_job.as_ref()?.spec.clone();
+    let cluster = job.ray_cluster_spec.as_mut()?;
+    complete_cluster(cluster, run, resolved);
+    if !spec.entrypoint.trim().is_empty() {
+        job.entrypoint = join_lines(&spec.entrypoint);
+    }
+    if !spec.image_pull_secrets.is_empty() && job.submission_mode == "K8sJobMode" {
+        let image = &cluster.head_group_spec.template.spec.containers.first()?.image;
+        job.submitter_pod_template
+            .get_or_insert_with(|| submitter(image))
+            .spec
+            .add_pull_secrets(&spec.image_pull_secrets);
+    }
+    Some(job)
+}
+
+/// The pod that KubeRay would use to submit the job, written out so that it can carry pull secrets.
+fn submitter(image: &str) -> PodTemplate {
+    let container = Container {
+        name: "ray-job-submitter".to_owned(),
+        image: image.to_owned(),
+        resources: Resources::of(("500m", "200Mi"), ("1", "1Gi")),
+        ..Container::default()
+    };
+    let spec = PodSpec { containers: vec![container], restart_policy: "Never".to_owned(), ..PodSpec::default() };
+    PodTemplate { spec, ..PodTemplate::default() }
+}
+
+fn complete_cluster(cluster: &mut RayClusterSpec, run: &Run, resolved: &Resolved) {
+    cluster.enable_in_tree_autoscaling = Some(false);
+    pod_template::complete(&mut cluster.head_group_spec.template, Role::RayHead, resolved.replicas, run, resolved);
+    for group in &mut cluster.worker_group_specs {
+        let replicas = resolved.size().of_group(run.spec(), group);
+        group.replicas = Some(clamp(replicas));
+        if keeps_own_counts(run.spec()) {
+            group.max_replicas = group.max_replicas.map(|most| most.max(1));
+        } else {
+            (group.min_replicas, group.max_replicas) = (group.replicas, group.replicas);
+        }
+        pod_template::complete(&mut group.template, Role::RayWorker, replicas, run, resolved);
+    }
+}
+
+fn clamp(count: i64) -> i32 {
+    count.try_into().unwrap_or(i32::MAX)
+}
+
+pub fn deployment(run: &Run, resolved: &Resolved) -> Option<DeploymentSpec> {
+    let mut deployment = run.spec().deployment.as_ref()?.spec.clone();
+    let template = &mut deployment.template;
+    pod_template::complete(template, Role::Deployment, resolved.replicas, run, resolved);
+    "Always".clone_into(&mut template.spec.restart_policy);
+    label_for_kueue(&mut template.metadata.labels, run, resolved);
+    for labels in [&mut template.metadata.labels, &mut deployment.selector.get_or_insert_default().match_labels] {
+        labels.insert(keys::APP.to_owned(), run.meta().name.clone());
+    }
+    deployment.replicas = Some(clamp(resolved.replicas));
+    if resolved.gpus_per_replica > 0 && deployment.strategy == DeploymentStrategy::default() {
+        // The quota may not cover a spare pod.
+        "RollingUpdate".clone_into(&mut deployment.strategy.r#type);
+        let one_by_one = [("maxSurge".to_owned(), 0.into()), ("maxUnavailable".to_owned(), 1.into())];
+        deployment.strategy.rolling_update = Some(Rest::from_iter(one_by_one));
+    }
+    Some(deployment)
+}
+
+/// Without the suspend flag, which is Kueue's once the service exists.
+pub fn ray_service(run: &Run, resolved: &Resolved) -> Option<RayServiceSpec> {
+    let mut service = run.spec().ray_service.as_ref()?.spec.clone();
+    let cluster = service.ray_cluster_config.as_mut()?;
+    complete_cluster(cluster, run, resolved);
+    cluster.suspend = None;
+    if !run.spec().serve_config_v2.is_empty() {
+        service.serve_config_v2.clone_from(&run.spec().serve_config_v2);
+    }
+    Some(service)
+}
+
+pub fn app_wrapper(run: &Run, resolved: &Resolved) -> Option<Manifest> {
+    const CLUSTER: &str = "template.spec.rayClusterConfig";
+    let (meta, service) = (meta(run, resolved), ray_service(run, resolved)?);
+    let head = PodSet { path: format!("{CLUSTER}.headGroupSpec.template"), replicas: Some(1) };
+    let workers = service.ray_cluster_config.iter().flat_map(|cluster| &cluster.worker_group_specs).enumerate();
+    let workers = workers.map(|(i, group)| PodSet {
+        path: format!("{CLUSTER}.workerGroupSpecs[{i}].template"),
+        replicas: group.replicas,
+    });
+    let pod_sets = std::iter::once(head).chain(workers).collect();
+    let mut metadata = EmbeddedMeta {
+        name: meta.name.clone(),
+        labels: meta.labels.clone(),
+        annotations: run.spec().block_meta(run.mode)?.annotations.clone(),
+        ..EmbeddedMeta::default()
+    };
+    strip_kueue_labels(&mut metadata.labels);
+    let kind = &ray::RAY_SERVICE;
+    let template = Embedded {
+        api_version: kind.api_version(),
+        kind: kind.name.to_owned(),
+        metadata,
+        spec: service,
+        rest: Rest::new(),
+    };
+    let spec = AppWrapperSpec { suspend: resolved.queue.is_some(), components: vec![Component { template, pod_sets }] };
+    Some(Manifest { kind: &ray::APP_WRAPPER, meta, body: json!({"spec": spec}) })
+}

@@ -1,0 +1,146 @@
+//! Applies a workload's top-level fields to one of its pod templates.
+
+use usher_crds::{
+    EmbeddedMeta,
+    kaiwo::{Role, keys, storage::Storage},
+    kueue, or,
+    pod::{EnvVar, NodeSelectorTerm, PodSpec, PodTemplate, Toleration, Volume},
+    selector::Requirement,
+};
+use usher_webhooks::kaiwo::{labels, templates::fill_text, workload::sizing::gpu_resources};
+
+use super::{
+    resolved::Resolved,
+    resources,
+    run::{Run, helper_name},
+};
+
+/// `replicas` is the count that the pods are told.
+pub fn complete(template: &mut PodTemplate, role: Role, replicas: i64, run: &Run, resolved: &Resolved) {
+    let (spec, pod) = (run.spec(), &mut template.spec);
+    complete_meta(&mut template.metadata, run, resolved);
+    for container in pod.all_containers_mut() {
+        fill_text(&mut container.image, or(&spec.image, resolved.default_image.as_deref().unwrap_or_default()));
+        container.add_env(spec.env.iter().cloned().chain(cache_home(&spec.storage)));
+    }
+    let each = resolved.gpus_per_replica;
+    let counts =
+        [("NUM_GPUS", replicas.saturating_mul(each)), ("NUM_REPLICAS", replicas), ("NUM_GPUS_PER_REPLICA", each)];
+    for (index, container) in pod.containers.iter_mut().enumerate() {
+        container.add_env(counts.map(|(name, count)| EnvVar::new(name, count.to_string())));
+        resources::complete(&mut container.resources, role, index == 0, spec, resolved);
+        if index == 0 && !run.mode.is_ray() && !spec.entrypoint.trim().is_empty() {
+            container.command = command(&spec.entrypoint);
+        }
+    }
+    add_volumes(pod, run);
+    pod.add_pull_secrets(&spec.image_pull_secrets);
+    place(pod, role, run, resolved);
+}
+
+/// `HF_HOME`, if there is a cache volume for it to point at.
+pub fn cache_home(storage: &Storage) -> Option<EnvVar> {
+    let [_, cache] = storage.data_and_cache();
+    cache.map(|cache| EnvVar::new("HF_HOME", cache.mount_path))
+}
+
+fn complete_meta(meta: &mut EmbeddedMeta, run: &Run, resolved: &Resolved) {
+    let spec = run.spec();
+    let system = labels::system_labels(run.meta(), spec, run.mode.type_label());
+    meta.labels = labels::pod_labels(&resolved.labels, &meta.labels, spec, &system);
+    meta.annotations.extend(resolved.annotations.clone());
+    let requests = [
+        (kueue::REQUIRED_TOPOLOGY, &spec.required_topology_label),
+        (kueue::PREFERRED_TOPOLOGY, &spec.preferred_topology_label),
+    ];
+    if let Some((key, level)) = requests.into_iter().find(|(_, level)| !level.is_empty()) {
+        // Kueue takes one topology request at most.
+        for other in [kueue::REQUIRED_TOPOLOGY, kueue::PREFERRED_TOPOLOGY, kueue::UNCONSTRAINED_TOPOLOGY] {
+            meta.annotations.remove(other);
+        }
+        meta.annotations.insert(key.to_owned(), level.clone());
+    }
+}
+
+fn add_volumes(pod: &mut PodSpec, run: &Run) {
+    for claim in run.spec().storage.claims() {
+        pod.mount_everywhere(
+            Volume::claim(claim.volume, helper_name(&run.meta().name, claim.volume)),
+            claim.mount_path,
+            "",
+        );
+    }
+    for secret in &run.spec().secret_volumes {
+        let one_key =
+            (!secret.key.is_empty() && !secret.sub_path.is_empty()).then_some((&*secret.key, &*secret.sub_path));
+        pod.mount_everywhere(
+            Volume::secret(&secret.name, &secret.secret_name, one_key),
+            &secret.mount_path,
+            &secret.sub_path,
+        );
+    }
+}
+
+fn place(pod: &mut PodSpec, role: Role, run: &Run, resolved: &Resolved) {
+    let models = &run.spec().gpu_models;
+    if resolved.gpus_per_replica > 0 && role != Role::RayHead && !models.is_empty() {
+        let terms = &mut pod.affinity.node_affinity.required.node_selector_terms;
+        if terms.is_empty() {
+            terms.push(NodeSelectorTerm::default());
+        }
+        for term in terms {
+            term.match_expressions.push(Requirement::one_of(keys::NODE_GPU_MODEL, models));
+        }
+    }
+    let Some(key) = &resolved.gpu_taint else { return };
+    let has_gpus =
+        pod.all_containers().any(|c| gpu_resources(&resolved.gpu_resource).any(|gpu| c.resources.count(gpu) > Some(0)));
+    let toleration = Toleration {
+        key: key.clone(),
+        operator: "Exists".to_owned(),
+        effect: "NoSchedule".to_owned(),
+        ..Toleration::default()
+    };
+    if has_gpus && !pod.tolerations.contains(&toleration) {
+        pod.tolerations.push(toleration);
+    }
+}
+
+/// The shell, `-c`, and the script. A `#!` line names the shell.
+fn command(entrypoint: &str) -> Vec<String> {
+    let text = entrypoint.trim();
+    let (shell, script) =
+        text.strip_prefix("#!").map_or(("", text), |rest| rest.split_once('\n').unwrap_or((rest, "")));
+    let shell = or(shell.trim(), "/bin/sh").split_whitespace();
+    shell.chain(["-c"]).map(str::to_owned).chain([join_lines(script)]).collect()
+}
+
+/// The text trimmed, with each line that ends in a backslash joined to the next by a space.
+pub fn join_lines(text: &str) -> String {
+    let mut joined = String::new();
+    let mut lines = text.trim().lines().peekable();
+    while let Some(line) = lines.next() {
+        match line.trim_end_matches([' ', '\t']).strip_suffix('\\') {
+            _ if lines.peek().is_none() => joined.push_str(line),
+            Some(continued) => joined.extend([continued, " "]),
+            None => joined.extend([line, "\n"]),
+        }
+    }
+    joined
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entrypoint_becomes_one_shell_command() {
+        assert_eq!(command("\n run \\  \n--fast\necho 'a\\b'\n"), ["/bin/sh", "-c", "run  --fast\necho 'a\\b'"]);
+        assert_eq!(command("#!/usr/bin/env bash\nset -e"), ["/usr/bin/env", "bash", "-c", "set -e"]);
+    }
+
+    #[test]
+    fn crlf_reads_like_lf() {
+        assert_eq!(command("#!/bin/bash\r\na \\\r\nb\r\nc\r\n"), command("#!/bin/bash\na \\\nb\nc\n"));
+    }
+}

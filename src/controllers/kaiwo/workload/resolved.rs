@@ -1,0 +1,69 @@
+//! What a main child takes from outside the spec. It is recorded on the child and reused until the spec
+//! changes, so that no change of nodes, settings or the workload's metadata resizes or rolls a workload.
+
+use serde::{Deserialize, Serialize};
+use usher_crds::{Labels, Meta, kaiwo::keys, kueue};
+use usher_webhooks::kaiwo::{
+    cluster, labels,
+    workload::sizing::{Size, gpu_resource},
+};
+
+use super::{main_child::MainChild, run::Run};
+
+/// The JSON of the annotation [`keys::RESOLVED`]. It is stored, so a field can be added but never renamed.
+#[derive(Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolved {
+    pub replicas: i64,
+    pub gpus_per_replica: i64,
+    pub gpu_resource: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head_memory: Option<String>,
+    /// The key of the taint that GPU pods tolerate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gpu_taint: Option<String>,
+    /// The image of init containers that name none, when the spec has none either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_image: Option<String>,
+    /// Absent if there was no Kueue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<String>,
+    /// The workload's own labels and annotations, as its pods got them.
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub labels: Labels,
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub annotations: Labels,
+}
+
+impl Resolved {
+    pub fn recorded(child: &Meta) -> Option<Self> {
+        serde_json::from_str(child.annotation(keys::RESOLVED)?).ok()
+    }
+
+    /// As things stand. A child that runs unqueued stays so, since Kueue refuses a queue label added to it.
+    pub fn now(run: &Run, existing: Option<&MainChild>) -> Self {
+        let (spec, config) = (run.spec(), cluster::config(run.cx));
+        let settings = &config.body.spec;
+        let resource = gpu_resource(spec, settings);
+        let Size { replicas, gpus_each } = Size::of(spec, run.mode, resource, run.cx);
+        let is_queued = cluster::has_kueue(run.cx)
+            && existing.is_none_or(|child| child.meta.labels.contains_key(kueue::QUEUE_NAME));
+        let mut annotations = run.meta().annotations.clone();
+        annotations.retain(|key, _| !key.starts_with("kubectl.kubernetes.io/") && key != keys::DEFAULTED);
+        Self {
+            replicas,
+            gpus_per_replica: gpus_each,
+            gpu_resource: resource.to_owned(),
+            head_memory: settings.head_memory().filter(|_| run.mode.is_ray()).map(str::to_owned),
+            gpu_taint: settings.gpu_taint().map(str::to_owned),
+            default_image: spec.image.is_empty().then(|| settings.image().to_owned()),
+            queue: is_queued.then(|| spec.cluster_queue.clone()),
+            labels: labels::inherited_labels(run.meta()),
+            annotations,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        Size { replicas: self.replicas, gpus_each: self.gpus_per_replica }
+    }
+}

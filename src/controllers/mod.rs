@@ -1,0 +1,6 @@
+//! The plans of each family, and what families share. Nothing here makes a call.
+
+pub mod kaiwo;
+
+mod cause;
+mod pod_state;

@@ -1,0 +1,201 @@
+//! A pod cut down to how it fares, with the cause when it fares badly.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use serde::Deserialize;
+use usher_crds::pod::NameRef;
+
+use super::cause::{Cause, Reported, explain};
+
+const PULL_FAILURES: [&str; 6] = [
+    "ErrImagePull",
+    "ImagePullBackOff",
+    "InvalidImageName",
+    "ErrImageNeverPull",
+    "ImageInspectError",
+    "RegistryUnavailable",
+];
+/// The kubelet's reasons for a container that is simply on its way.
+const ORDINARY_WAITS: [&str; 3] = ["", "ContainerCreating", "PodInitializing"];
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(from = "Fields")]
+pub struct PodState {
+    pub stage: Stage,
+    pub gates: Vec<String>,
+    pub problem: Option<Cause>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Stage {
+    /// No scheduler has said anything about it yet.
+    Unseen {
+        scheduler: String,
+        created: Option<Time>,
+    },
+    /// It is gated, or fits on no node.
+    Unplaced,
+    /// It has a node, but no container runs.
+    Placed,
+    Running {
+        ready: bool,
+    },
+    Succeeded,
+    Failed,
+}
+
+impl PodState {
+    pub fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Succeeded | Stage::Failed)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    metadata: Metadata,
+    spec: Spec,
+    status: Status,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    name: String,
+    creation_timestamp: Option<Time>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec {
+    node_name: String,
+    scheduler_name: String,
+    scheduling_gates: Vec<NameRef>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Status {
+    phase: String,
+    reason: String,
+    message: String,
+    conditions: Vec<Reported>,
+    init_container_statuses: Vec<ContainerStatus>,
+    container_statuses: Vec<ContainerStatus>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ContainerStatus {
+    name: String,
+    image: String,
+    ready: bool,
+    state: ContainerState,
+    last_state: ContainerState,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ContainerState {
+    waiting: Option<Detail>,
+    terminated: Option<Detail>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Detail {
+    reason: String,
+    message: String,
+    exit_code: i32,
+}
+
+impl From<Fields> for PodState {
+    fn from(Fields { metadata, spec, status }: Fields) -> Self {
+        let unscheduled = Reported::find(&status.conditions, "PodScheduled", false);
+        let stage = match status.phase.as_str() {
+            "Succeeded" => Stage::Succeeded,
+            "Failed" => Stage::Failed,
+            "Running" => Stage::Running { ready: Reported::find(&status.conditions, "Ready", true).is_some() },
+            _ if !spec.node_name.is_empty() => Stage::Placed,
+            _ if unscheduled.is_some() || !spec.scheduling_gates.is_empty() => Stage::Unplaced,
+            _ => Stage::Unseen { scheduler: spec.scheduler_name, created: metadata.creation_timestamp },
+        };
+        let pod = &metadata.name;
+        let problem = match stage {
+            Stage::Succeeded | Stage::Unseen { .. } | Stage::Running { ready: true } => None,
+            Stage::Unplaced => unscheduled.filter(|condition| condition.reason != "SchedulingGated").map(|condition| {
+                Cause::new("Unschedulable", explain(format!("pod {pod} fits on no node"), &[&condition.message]))
+            }),
+            // An eviction kills the containers, whose exit codes then say nothing.
+            Stage::Failed if !status.reason.is_empty() => {
+                Some(Cause::new("PodFailed", explain(format!("pod {pod} failed"), &[&status.reason, &status.message])))
+            }
+            _ => status.init_container_statuses.iter().chain(&status.container_statuses).find_map(|c| c.problem(pod)),
+        };
+        Self { stage, gates: spec.scheduling_gates.into_iter().map(|gate| gate.name).collect(), problem }
+    }
+}
+
+impl ContainerStatus {
+    fn problem(&self, pod: &str) -> Option<Cause> {
+        let container = || format!("container {} of pod {pod}", self.name);
+        if let Some(Detail { reason, message, .. }) = &self.state.waiting {
+            if PULL_FAILURES.contains(&reason.as_str()) {
+                let summary = format!("{} cannot pull image {}", container(), self.image);
+                return Some(Cause::new("ImagePullFailed", explain(summary, &[message])));
+            }
+            if reason != "CrashLoopBackOff" && !ORDINARY_WAITS.contains(&reason.as_str()) {
+                return Some(Cause::new(
+                    "ContainerNotStarted",
+                    explain(format!("{} cannot start", container()), &[reason, message]),
+                ));
+            }
+        }
+        let last = self.state.terminated.as_ref().or(self.last_state.terminated.as_ref()).filter(|_| !self.ready)?;
+        let exit = format!("{} ended with exit code {}", container(), last.exit_code);
+        match last.reason.as_str() {
+            "OOMKilled" => {
+                Some(Cause::new("OOMKilled", format!("{exit}: OOMKilled, it ran out of memory; raise its limit")))
+            }
+            "StartError" => Some(Cause::new("ContainerFailed", explain(exit, &[&last.message]))),
+            // A service that keeps ending well is down all the same.
+            _ if last.exit_code == 0 && self.state.waiting.is_none() => None,
+            // Any other message is the container's own output, which may hold secrets.
+            _ => Some(Cause::new("ContainerFailed", exit)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problem(status: &str) -> Option<(&'static str, String)> {
+        let yaml = format!("{{metadata: {{name: p}}, spec: {{nodeName: node}}, status: {status}}}");
+        serde_saphyr::from_str::<PodState>(&yaml).unwrap().problem.map(|cause| (cause.reason, cause.message))
+    }
+
+    #[test]
+    fn a_crash_loop_names_the_last_exit_but_not_the_containers_output() {
+        let status = "{phase: Running, containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}},
+            lastState: {terminated: {exitCode: 3, reason: Error, message: token=hunter2}}}]}";
+        assert_eq!(problem(status), Some(("ContainerFailed", "container c of pod p ended with exit code 3".into())));
+    }
+
+    #[test]
+    fn an_eviction_is_named_rather_than_the_kill_that_followed() {
+        let status = "{phase: Failed, reason: Evicted, message: low on disk,
+            containerStatuses: [{name: c, state: {terminated: {exitCode: 137}}}]}";
+        assert_eq!(problem(status), Some(("PodFailed", "pod p failed: Evicted: low on disk".into())));
+    }
+
+    #[test]
+    fn a_pod_on_its_way_or_recovered_has_no_problem() {
+        for status in [
+            "{phase: Pending, containerStatuses: [{state: {waiting: {reason: ContainerCreating}}}]}",
+            "{phase: Pending, initContainerStatuses: [{state: {terminated: {exitCode: 0}}}]}",
+            "{phase: Running, containerStatuses: [{ready: true, lastState: {terminated: {exitCode: 1}}}]}",
+        ] {
+            assert_eq!(problem(status), None, "{status}");
+        }
+    }
+}
