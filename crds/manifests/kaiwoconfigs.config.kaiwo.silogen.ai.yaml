@@ -1,0 +1,164 @@
+# Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: kaiwoconfigs.config.kaiwo.silogen.ai
+spec:
+  group: config.kaiwo.silogen.ai
+  names:
+    kind: KaiwoConfig
+    listKind: KaiwoConfigList
+    plural: kaiwoconfigs
+    singular: kaiwoconfig
+  scope: Cluster
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Cluster-wide settings for Kaiwo's workloads. Only the one named kaiwo is read;
+          Usher creates it.
+        properties:
+          spec:
+            description: The settings. An absent or empty field has its default.
+            properties:
+              defaultClusterQueueCohortName:
+                default: kaiwo
+                description: The cohort of the generated ClusterQueue.
+                type: string
+              defaultClusterQueueName:
+                default: kaiwo
+                description: >-
+                  The queue of workloads that name none, and the name of the generated
+                  ClusterQueue.
+                type: string
+              defaultTopologyName:
+                default: default-topology
+                description: The name of the generated Topology.
+                type: string
+              dynamicallyUpdateDefaultClusterQueue:
+                default: false
+                description: Keep the default queue's quota and the pools' flavors in step with the nodes.
+                type: boolean
+              gpuPreemption:
+                description: "Accepted for compatibility and ignored: Usher does not preempt idle GPUs."
+                properties:
+                  defaultAggregation:
+                    description: Ignored.
+                    enum:
+                    - Min
+                    - Max
+                    - Avg
+                    type: string
+                  defaultGracePeriod:
+                    description: Ignored.
+                    type: string
+                  defaultPolicy:
+                    description: Ignored.
+                    enum:
+                    - OnPressure
+                    - Always
+                    type: string
+                  defaultTTL:
+                    description: Ignored.
+                    type: string
+                  defaultThreshold:
+                    description: Ignored.
+                    format: double
+                    type: number
+                type: object
+              nodes:
+                default: {}
+                description: Node pools and GPU taints.
+                properties:
+                  addTaintsToGpuNodes:
+                    default: false
+                    description: Taint GPU nodes, and let the pods of workloads that ask for GPUs tolerate it.
+                    type: boolean
+                  defaultGpuResourceKey:
+                    default: amd.com/gpu
+                    description: The GPU resource of workloads whose gpuVendor is the empty string.
+                    type: string
+                  defaultGpuTaintKey:
+                    default: kaiwo.silogen.ai/gpu
+                    description: The key of that taint.
+                    type: string
+                  excludeMasterNodesFromNodePools:
+                    default: false
+                    description: Keep control-plane nodes out of the pools, and so out of the generated quota.
+                    type: boolean
+                type: object
+              ray:
+                default: {}
+                description: The default image, and Ray's head.
+                properties:
+                  defaultRayImage:
+                    default: ghcr.io/silogen/rocm-ray:6.4
+                    description: The image of workloads that name none, with or without Ray.
+                    type: string
+                  headPodMemory:
+                    default: 16Gi
+                    description: >-
+                      The memory of a Ray head that states none. 0 treats the head like any pod
+                      without GPUs.
+                    type: string
+                type: object
+              resourceMonitoring:
+                description: "Accepted for compatibility and ignored: Usher does not measure GPU use."
+                properties:
+                  lowUtilizationThreshold:
+                    description: Ignored.
+                    format: double
+                    type: number
+                  profile:
+                    description: Ignored.
+                    type: string
+                  targetNamespaces:
+                    description: Ignored.
+                    items:
+                      type: string
+                    type: array
+                  terminateUnderutilized:
+                    description: Ignored.
+                    type: boolean
+                  terminateUnderutilizedAfter:
+                    description: Ignored.
+                    type: string
+                type: object
+              scheduling:
+                default: {}
+                description: The scheduler, and preemption by duration.
+                properties:
+                  kubeSchedulerName:
+                    default: kaiwo-scheduler
+                    description: >-
+                      The scheduler of default pod templates. kaiwo-scheduler counts only while a
+                      Lease of that name exists in kube-system; otherwise default-scheduler is used.
+                    type: string
+                  pendingThresholdForPreemption:
+                    default: 5m
+                    description: >-
+                      How long a GPU workload waits before it ends others that have outlived their
+                      duration.
+                    type: string
+                type: object
+              storage:
+                default: {}
+                description: Defaults for workloads' claims.
+                properties:
+                  defaultDataMountPath:
+                    default: /workload
+                    description: "No effect: a workload's own default for storage.data.mountPath comes first."
+                    type: string
+                  defaultHfMountPath:
+                    default: /hf_cache
+                    description: "No effect: a workload's own default for storage.huggingFace.mountPath comes first."
+                    type: string
+                  defaultStorageClass:
+                    description: The class of claims whose workload names none.
+                    type: string
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true

@@ -1,0 +1,204 @@
+//! The command line. The exit status is 0 for success, 1 for a failure and 2 for wrong usage.
+
+mod values;
+
+use std::{io::Write, net::SocketAddr, process::ExitCode, time::Duration};
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, error::ErrorKind};
+use usher_certs::Lifetimes;
+use usher_webhooks::Options;
+
+pub use self::values::WebhookUrl;
+use crate::{
+    manifests,
+    registry::{self, Family},
+    serve,
+};
+
+/// One small operator and admission server for AI workloads on Kubernetes.
+#[derive(Parser)]
+#[command(name = "usher", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the admission webhooks and run the controllers, with KUBECONFIG or the pod's account.
+    Serve(Box<Serve>),
+    /// Print what `serve` needs in a cluster: CRDs, RBAC and webhook configurations.
+    Manifests(Installation),
+    /// Start a local cluster with simulated nodes and Usher in it.
+    #[cfg(feature = "dev")]
+    Dev(Dev),
+}
+
+/// What `serve` and `manifests` must agree on.
+#[derive(Args)]
+pub struct Installation {
+    /// The families to serve, separated by commas.
+    #[arg(long, env = "USHER_FAMILIES", value_delimiter = ',', value_parser = values::family(), default_values = registry::default_names())]
+    pub families: Vec<&'static Family>,
+    /// The namespace of Usher's ServiceAccount, Service, certificate Secret and Lease.
+    #[arg(long, env = "USHER_NAMESPACE", default_value = "usher-system", value_parser = values::namespace)]
+    pub namespace: String,
+    /// Outside a cluster: the https address at which the API server reaches Usher.
+    #[arg(long, env = "USHER_WEBHOOK_URL", value_name = "URL")]
+    pub webhook_url: Option<WebhookUrl>,
+    /// Manage every Job, Deployment and RayJob that asks for a GPU, not only those that opt in to Kaiwo.
+    /// The variable ENFORCE_KAIWO_ON_GPU_WORKLOADS sets this too.
+    #[arg(long, env = "USHER_ENFORCE_KAIWO_ON_GPU_WORKLOADS", value_parser = BoolishValueParser::new())]
+    enforce_kaiwo_on_gpu_workloads: bool,
+    /// Kaiwo's own name for the setting above.
+    #[arg(long, hide = true, env = "ENFORCE_KAIWO_ON_GPU_WORKLOADS", value_parser = BoolishValueParser::new())]
+    enforce_kaiwo: bool,
+}
+
+impl Installation {
+    pub fn options(&self) -> Options {
+        Options { enforce_kaiwo_on_gpu_workloads: self.enforce_kaiwo_on_gpu_workloads || self.enforce_kaiwo }
+    }
+
+    /// Each family that is on, once, in the registry's order.
+    pub fn families(&self) -> Vec<&'static Family> {
+        registry::FAMILIES.into_iter().filter(|family| self.families.iter().any(|on| on.name == family.name)).collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub installation: Installation,
+    /// The address for admission reviews, over TLS.
+    #[arg(long, env = "USHER_LISTEN", default_value = "0.0.0.0:9443", value_name = "ADDRESS")]
+    pub listen: SocketAddr,
+    /// The address for /healthz, /readyz and /metrics, over plain HTTP.
+    #[arg(long, env = "USHER_ADMIN_LISTEN", default_value = "0.0.0.0:8080", value_name = "ADDRESS")]
+    pub admin_listen: SocketAddr,
+    /// How to write logs, which go to standard error.
+    #[arg(long, env = "USHER_LOG_FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+    /// What to log: a level, or levels by module such as info,usher=debug.
+    #[arg(long, env = "USHER_LOG", default_value = "info", value_name = "FILTER", value_parser = values::log_filter)]
+    pub log: String,
+    /// How long to go on answering reviews after SIGTERM, while the Service forgets this replica.
+    #[arg(long, env = "USHER_SHUTDOWN_DELAY", default_value = "5s", value_name = "DURATION", value_parser = values::duration)]
+    pub shutdown_delay: Duration,
+    /// How long the controllers pause after their leader dies.
+    #[arg(long, env = "USHER_LEASE_DURATION", default_value = "15s", value_name = "DURATION", value_parser = values::lease_duration)]
+    pub lease_duration: Duration,
+    /// The lifetime of a new certificate authority [default: 87600h].
+    #[arg(long, env = "USHER_CA_LIFETIME", value_name = "DURATION", value_parser = values::duration)]
+    ca_lifetime: Option<Duration>,
+    /// The lifetime of a new serving certificate [default: 2160h].
+    #[arg(long, env = "USHER_CERTIFICATE_LIFETIME", value_name = "DURATION", value_parser = values::duration)]
+    certificate_lifetime: Option<Duration>,
+    /// How long a new authority is trusted before its first use, and an old one after its last [default: 5m].
+    #[arg(long, env = "USHER_CERTIFICATE_OVERLAP", value_name = "DURATION", value_parser = values::duration)]
+    certificate_overlap: Option<Duration>,
+}
+
+impl Serve {
+    fn certificates(&self) -> Result<usher_certs::Certificates, usher_certs::Error> {
+        let (Installation { namespace, webhook_url, .. }, default) = (&self.installation, Lifetimes::default());
+        let host =
+            webhook_url.as_ref().map_or_else(|| format!("{}.{namespace}.svc", registry::NAME), |url| url.host.clone());
+        usher_certs::Certificates::new(usher_certs::Settings {
+            namespace: namespace.clone(),
+            secret: registry::SECRET.to_owned(),
+            webhook_configuration: registry::NAME.to_owned(),
+            hosts: vec![host],
+            lifetimes: Lifetimes {
+                ca: self.ca_lifetime.unwrap_or(default.ca),
+                leaf: self.certificate_lifetime.unwrap_or(default.leaf),
+                overlap: self.certificate_overlap.unwrap_or(default.overlap),
+            },
+        })
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[cfg(feature = "dev")]
+#[derive(Args)]
+struct Dev {
+    /// The families to serve, separated by commas [default: all].
+    #[arg(long, value_delimiter = ',', value_parser = values::family())]
+    families: Vec<&'static Family>,
+    /// A folder of real partner CRDs, to use in place of the stand-ins. Can be repeated.
+    #[arg(long, value_name = "DIR")]
+    crds: Vec<std::path::PathBuf>,
+    /// Run this with KUBECONFIG set, clean up and exit with its status. Without it, run until interrupted.
+    #[arg(last = true, value_name = "CMD")]
+    command: Vec<std::ffi::OsString>,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    // It fails only if a provider is installed already.
+    usher_certs::crypto_provider().install_default().ok();
+    let result = match Cli::parse().command {
+        Command::Serve(settings) => match settings.certificates() {
+            Ok(certificates) => serve::run(&settings, certificates),
+            Err(error) => Cli::command().error(ErrorKind::ValueValidation, error).exit(),
+        },
+        Command::Manifests(installation) => print_manifests(&installation),
+        #[cfg(feature = "dev")]
+        Command::Dev(settings) => dev(settings),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("usher: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn print_manifests(installation: &Installation) -> anyhow::Result<ExitCode> {
+    match std::io::stdout().write_all(manifests::render(installation)?.as_bytes()) {
+        // As in `usher manifests | head`.
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
+        other => other?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(feature = "dev")]
+fn dev(Dev { families, crds, command }: Dev) -> anyhow::Result<ExitCode> {
+    let families = if families.is_empty() { registry::FAMILIES.to_vec() } else { families };
+    let families = families.iter().map(|family| family.name.to_owned()).collect();
+    let session = usher_dev::Session { usher: std::env::current_exe()?, families, crds, command };
+    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(session.run())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flag_of_serve_has_a_variable_of_its_name() {
+        let cli = Cli::command();
+        for flag in cli.find_subcommand("serve").unwrap().get_arguments().filter(|flag| !flag.is_hide_set()) {
+            let variable = format!("USHER_{}", flag.get_long().unwrap().replace('-', "_").to_uppercase());
+            assert_eq!(flag.get_env(), Some(variable.as_ref()));
+        }
+    }
+
+    #[test]
+    fn a_bad_value_is_wrong_usage_and_says_what_would_be_right() {
+        for (argument, advice) in [
+            ("--families=kaiwa", "kaiwo"),
+            ("--namespace=Not_A_Name", "lower-case"),
+            ("--webhook-url=http://127.0.0.1", "https://"),
+            ("--shutdown-delay=5", "90s"),
+            ("--lease-duration=0", "at least"),
+        ] {
+            let error = Cli::try_parse_from(["usher", "serve", argument]).err().unwrap();
+            assert_eq!(error.exit_code(), 2);
+            assert!(error.to_string().contains(advice), "{error}");
+        }
+    }
+}

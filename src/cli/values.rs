@@ -1,0 +1,66 @@
+//! Parsers for the values of flags.
+
+use std::{str::FromStr, time::Duration};
+
+use axum::http::Uri;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use usher_crds::names::Syntax;
+
+use crate::registry::{FAMILIES, Family};
+
+/// Where the API server reaches a Usher that runs outside the cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WebhookUrl {
+    /// The scheme and authority, to which a route's path is appended.
+    pub origin: String,
+    /// The name or address that the certificate must have.
+    pub host: String,
+}
+
+impl FromStr for WebhookUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str = "must be https://HOST or https://HOST:PORT, with no user, path or query";
+        let uri: Uri = text.parse().map_err(|_| EXPECTED)?;
+        let is_bare = uri.scheme_str() == Some("https") && uri.path() == "/" && !text.contains(['@', '?', '#']);
+        let authority = uri.authority().filter(|_| is_bare).ok_or(EXPECTED)?;
+        Ok(Self { origin: format!("https://{authority}"), host: authority.host().trim_matches(['[', ']']).to_owned() })
+    }
+}
+
+pub fn family() -> impl TypedValueParser<Value = &'static Family> {
+    let by_name = |name: String| FAMILIES.into_iter().find(|family| family.name == name).ok_or("no such family");
+    PossibleValuesParser::new(FAMILIES.map(|family| family.name)).try_map(by_name)
+}
+
+pub fn namespace(text: &str) -> Result<String, &'static str> {
+    Syntax::DnsLabel.allows(text).then(|| text.to_owned()).ok_or(Syntax::DnsLabel.expected())
+}
+
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    usher_crds::Duration(text.to_owned()).parse().ok_or(usher_crds::Duration::EXPECTED)
+}
+
+pub fn lease_duration(text: &str) -> Result<Duration, &'static str> {
+    // A Lease counts in whole seconds.
+    Some(duration(text)?).filter(|length| length.as_secs() > 0).ok_or("must be at least 1s")
+}
+
+pub fn log_filter(text: &str) -> Result<String, tracing_subscriber::filter::ParseError> {
+    text.parse::<tracing_subscriber::filter::Targets>().map(|_| text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_webhook_url_gives_the_host_for_the_certificate() {
+        let url: WebhookUrl = "https://[::1]:9443/".parse().unwrap();
+        assert_eq!((url.origin.as_str(), url.host.as_str()), ("https://[::1]:9443", "::1"));
+        for bad in ["localhost:9443", "https://a/hooks", "https://me@a", "https://a?b", ""] {
+            assert!(bad.parse::<WebhookUrl>().is_err(), "{bad}");
+        }
+    }
+}

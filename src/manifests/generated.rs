@@ -1,0 +1,137 @@
+//! The committed files that come from the registry, and the test that holds them current.
+//! `USHER_REGENERATE=1 cargo test generated` rewrites them.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use serde_json::json;
+use usher_webhooks::{Options, Stage};
+
+use super::{SEPARATOR, rbac, webhooks, yaml};
+use crate::registry::{CLUSTER_PERMISSIONS, FAMILIES, Family, OWN_NAMESPACE_PERMISSIONS};
+
+const CRDS: &str = "crds/manifests";
+const TEMPLATES: &str = "charts/usher/templates/generated";
+const NOTICE: &str = "Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated";
+/// Stands in for the release's namespace until the YAML is written.
+const NAMESPACE: &str = "the-release-namespace";
+/// Client-side `kubectl apply` copies an object into an annotation, and annotations end at 256 KiB.
+const CRD_LIMIT: usize = 200 << 10;
+
+fn template(body: &str) -> String {
+    format!("{{{{- /* {NOTICE} */}}}}\n{}", body.replace(NAMESPACE, "{{ .Release.Namespace | quote }}"))
+}
+
+fn when(condition: &str, body: &str) -> String {
+    format!("{{{{- if {condition} }}}}\n{body}{{{{- end }}}}\n")
+}
+
+fn is_on(family: &Family) -> String {
+    format!(".Values.families.{}.enabled", family.name)
+}
+
+fn documents(documents: impl IntoIterator<Item = String>) -> String {
+    documents.into_iter().flat_map(|document| [SEPARATOR.to_owned(), document]).collect()
+}
+
+fn webhook_template(stage: Stage) -> String {
+    let endpoint = webhooks::Endpoint { namespace: NAMESPACE, url: None };
+    let mut text = yaml(&webhooks::configuration(stage)).unwrap() + "webhooks:\n";
+    for family in FAMILIES {
+        let entries = family.hooks().filter(|hook| hook.has(stage)).map(|hook| {
+            let [plain, enforced] = [false, true].map(|enforce_kaiwo_on_gpu_workloads| {
+                yaml(&json!([webhooks::webhook(hook, stage, &endpoint, Options { enforce_kaiwo_on_gpu_workloads })]))
+                    .unwrap()
+            });
+            if plain == enforced {
+                plain
+            } else {
+                when(".Values.families.kaiwo.enforceOnGpuWorkloads", &format!("{enforced}{{{{- else }}}}\n{plain}"))
+            }
+        });
+        text += &when(&is_on(family), &entries.collect::<String>());
+    }
+    text
+}
+
+fn files() -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    let mut roles = documents(rbac::server(NAMESPACE).unwrap());
+    for family in FAMILIES {
+        roles += &when(&is_on(family), &documents(rbac::family(family, NAMESPACE).unwrap()));
+        for definition in family.definitions() {
+            let mut crd = definition.manifest();
+            let name = crd["metadata"]["name"].as_str().unwrap().to_owned();
+            files.insert(format!("{CRDS}/{name}.yaml"), format!("# {NOTICE}\n{}", yaml(&crd).unwrap()));
+            // Deleting a CRD deletes its objects, so an uninstall must leave it.
+            crd["metadata"]["annotations"] = json!({"helm.sh/resource-policy": "keep"});
+            let literal = yaml(&crd).unwrap().replace("{{", r#"{{ "{{" }}"#);
+            files.insert(
+                format!("{TEMPLATES}/{name}.yaml"),
+                template(&when(&format!("and .Values.crds.install {}", is_on(family)), &literal)),
+            );
+        }
+    }
+    files.insert(format!("{TEMPLATES}/rbac.yaml"), template(&roles));
+    files.insert(
+        format!("{TEMPLATES}/webhooks.yaml"),
+        template(&documents([Stage::Mutate, Stage::Validate].map(webhook_template))),
+    );
+    files
+}
+
+#[test]
+fn generated_files_are_current() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = files();
+    if std::env::var_os("USHER_REGENERATE").is_some() {
+        for folder in [CRDS, TEMPLATES].map(|folder| root.join(folder)) {
+            fs::remove_dir_all(&folder).ok();
+            fs::create_dir_all(folder).unwrap();
+        }
+        for (path, text) in &files {
+            fs::write(root.join(path), text).unwrap();
+        }
+    }
+    for (path, text) in &files {
+        assert!(
+            fs::read_to_string(root.join(path)).is_ok_and(|committed| committed == *text),
+            "{path} is stale. {NOTICE}"
+        );
+    }
+    let committed: usize =
+        [CRDS, TEMPLATES].iter().map(|folder| fs::read_dir(root.join(folder)).unwrap().count()).sum();
+    assert_eq!(committed, files.len(), "a generated folder holds a file that the registry does not make");
+}
+
+#[test]
+fn each_crd_is_small_enough_for_client_side_apply() {
+    for crd in FAMILIES.into_iter().flat_map(Family::definitions).map(|definition| definition.manifest()) {
+        let size = crd.to_string().len();
+        assert!(size < CRD_LIMIT, "{} is {size} bytes", crd["metadata"]["name"]);
+    }
+}
+
+#[test]
+fn each_top_level_field_is_described_for_kubectl_explain() {
+    for definition in FAMILIES.into_iter().flat_map(Family::definitions) {
+        let sections = definition.schema()["properties"].as_object().unwrap();
+        for (name, field) in sections.values().flat_map(|section| section["properties"].as_object().unwrap()) {
+            assert!(field["description"].is_string(), "{name} has no description");
+        }
+    }
+}
+
+#[test]
+fn each_permission_keeps_to_one_group_and_has_no_wildcard() {
+    let of_families = FAMILIES.into_iter().flat_map(Family::permissions);
+    for permission in of_families.chain(CLUSTER_PERMISSIONS).chain(OWN_NAMESPACE_PERMISSIONS) {
+        assert!(permission.kinds.iter().all(|kind| kind.group == permission.group()), "{}", permission.reason);
+        assert!(!permission.verbs.contains(&"*"), "{}", permission.reason);
+    }
+}
+
+#[test]
+fn ring_is_the_only_tls_provider() {
+    let lock_file = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock")).unwrap();
+    assert!(lock_file.contains(r#"name = "ring""#) && !lock_file.contains("aws-lc"));
+}

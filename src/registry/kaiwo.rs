@@ -1,0 +1,110 @@
+use usher_crds::{
+    builtin::{CLAIM, CONFIG_MAP, DEPLOYMENT, EVENT, JOB, LEASE, NAMESPACE, NODE, POD},
+    kaiwo::{self as api, kaiwo_config::KAIWO_SCHEDULER},
+    kueue::{CLUSTER_QUEUE, LOCAL_QUEUE, PRIORITY_CLASS, RESOURCE_FLAVOR, TOPOLOGY, WORKLOAD},
+    ray::{APP_WRAPPER, RAY_JOB, RAY_SERVICE},
+};
+use usher_webhooks::kaiwo as rules;
+
+use super::{Entry, Family, Permission};
+use crate::controllers::kaiwo as plans;
+
+const WATCH: &[&str] = &["list", "watch"];
+const MANAGE: &[&str] = &["get", "list", "watch", "create", "patch", "delete"];
+
+pub static FAMILY: Family = Family {
+    name: "kaiwo",
+    on_by_default: true,
+    admission_reads: rules::cluster::SOURCES,
+    entries: &[
+        Entry {
+            definition: Some(api::kaiwo_config::definition),
+            hook: Some(&rules::kaiwo_config::HOOK),
+            controllers: plans::kaiwo_config::controllers,
+            permissions: &[
+                Permission::new(
+                    &[&api::kaiwo_config::KIND],
+                    &["list", "watch", "create"],
+                    "Read the settings; create them if missing.",
+                ),
+                Permission::new(&[&LEASE], WATCH, "See whether Kaiwo's scheduler runs.").named(KAIWO_SCHEDULER),
+            ],
+        },
+        Entry {
+            definition: None,
+            hook: None,
+            controllers: plans::node::controllers,
+            permissions: &[Permission::new(
+                &[&NODE],
+                &["list", "watch", "patch"],
+                "Count GPUs; label and taint pools.",
+            )],
+        },
+        Entry {
+            definition: Some(api::kaiwo_queue_config::definition),
+            hook: Some(&rules::kaiwo_queue_config::HOOK),
+            controllers: plans::kaiwo_queue_config::controllers,
+            permissions: &[
+                Permission::new(
+                    &[&api::kaiwo_queue_config::KIND],
+                    &["list", "watch", "create", "patch"],
+                    "Read the queue config; generate it from the nodes.",
+                ),
+                Permission::status(&[&api::kaiwo_queue_config::KIND]),
+                Permission::new(
+                    &[&CLUSTER_QUEUE, &LOCAL_QUEUE, &RESOURCE_FLAVOR, &TOPOLOGY, &PRIORITY_CLASS],
+                    &["list", "watch", "create", "patch", "delete"],
+                    "Sync the queue config to Kueue.",
+                ),
+                Permission::owner(&[&CLUSTER_QUEUE]),
+                Permission::new(&[&NAMESPACE], WATCH, "See whether a queue's namespaces exist."),
+            ],
+        },
+        Entry {
+            definition: Some(api::kaiwo_job::definition),
+            hook: Some(&rules::kaiwo_job::HOOK),
+            controllers: plans::kaiwo_job::controllers,
+            permissions: &[
+                Permission::new(&[&api::kaiwo_job::KIND], MANAGE, "Read jobs; keep the mirrors of native Jobs."),
+                Permission::status(&[&api::kaiwo_job::KIND]),
+                Permission::owner(&[&api::kaiwo_job::KIND]),
+                Permission::new(&[&JOB], MANAGE, "Run jobs and downloads."),
+                Permission::new(&[&RAY_JOB], MANAGE, "Run Ray jobs."),
+                Permission::new(&[&CLAIM, &CONFIG_MAP], MANAGE, "Provide storage, and configure downloads."),
+                Permission::new(&[&POD, &EVENT], WATCH, "Find out why a pod waits or failed."),
+                Permission::new(&[&WORKLOAD], WATCH, "Find out why Kueue holds a workload back."),
+            ],
+        },
+        Entry {
+            definition: Some(api::kaiwo_service::definition),
+            hook: Some(&rules::kaiwo_service::HOOK),
+            controllers: plans::kaiwo_service::controllers,
+            permissions: &[
+                Permission::new(&[&api::kaiwo_service::KIND], WATCH, "Read services."),
+                Permission::status(&[&api::kaiwo_service::KIND]),
+                Permission::owner(&[&api::kaiwo_service::KIND]),
+                Permission::new(&[&DEPLOYMENT], MANAGE, "Run services."),
+                Permission::new(&[&RAY_SERVICE], MANAGE, "Run Ray services."),
+                Permission::new(&[&APP_WRAPPER], MANAGE, "Queue Ray services where AppWrapper is installed."),
+            ],
+        },
+        Entry {
+            definition: None,
+            hook: Some(&rules::native::JOB),
+            controllers: plans::native::job_controllers,
+            permissions: &[Permission::owner(&[&JOB])],
+        },
+        Entry {
+            definition: None,
+            hook: Some(&rules::native::DEPLOYMENT),
+            controllers: plans::native::deployment_controllers,
+            permissions: &[],
+        },
+        Entry {
+            definition: None,
+            hook: Some(&rules::native::RAY_JOB),
+            controllers: plans::native::ray_job_controllers,
+            permissions: &[],
+        },
+    ],
+};

@@ -1,0 +1,42 @@
+use usher_crds::Kind;
+
+/// One RBAC rule, and why Usher needs it.
+pub struct Permission {
+    /// All of one API group.
+    pub kinds: &'static [&'static Kind],
+    pub subresource: Option<&'static str>,
+    pub name: Option<&'static str>,
+    pub verbs: &'static [&'static str],
+    pub reason: &'static str,
+}
+
+impl Permission {
+    pub const fn new(kinds: &'static [&'static Kind], verbs: &'static [&'static str], reason: &'static str) -> Self {
+        Self { kinds, subresource: None, name: None, verbs, reason }
+    }
+
+    /// For a controller to write the status of its kind.
+    pub const fn status(kinds: &'static [&'static Kind]) -> Self {
+        Self { subresource: Some("status"), ..Self::new(kinds, &["patch"], "Report the status.") }
+    }
+
+    /// For an owner's children to carry `blockOwnerDeletion`, where the API server checks that.
+    pub const fn owner(kinds: &'static [&'static Kind]) -> Self {
+        Self { subresource: Some("finalizers"), ..Self::new(kinds, &["update"], "Be named as the owner of children.") }
+    }
+
+    /// Limits the rule to the object of this name.
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    pub fn group(&self) -> &'static str {
+        self.kinds.first().map_or("", |kind| kind.group)
+    }
+
+    pub fn resources(&self) -> Vec<String> {
+        let resource =
+            |kind: &&Kind| self.subresource.map_or(kind.plural.to_owned(), |part| format!("{}/{part}", kind.plural));
+        self.kinds.iter().map(resource).collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! `usher serve`: admission on every replica, and the controllers on the one that holds the Lease.
+//!
+//! There are three runtimes, so that a relist or a storm of reconciles delays neither a review nor the Lease:
+//! one for admission, one for the kernel, and the main thread's for probes, certificates and the election.
+//! If any part dies the process exits, so it is never ready without all of them.
+
+mod admin;
+mod leadership;
+mod lease;
+mod logs;
+
+use std::{net::TcpListener, process::ExitCode, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow};
+use axum_server::{
+    Handle,
+    accept::NoDelayAcceptor,
+    tls_rustls::{RustlsAcceptor, RustlsConfig},
+};
+use kube::{Client, Config};
+use tokio::{
+    runtime::{Builder, Runtime},
+    signal::unix::{SignalKind, signal},
+    task::JoinHandle,
+};
+use tokio_util::sync::CancellationToken;
+use usher_certs::Certificates;
+use usher_webhooks::Admission;
+
+use self::{admin::Health, leadership::Leadership, lease::Elector};
+use crate::{
+    cli::Serve,
+    kernel::{Api, Caches},
+    metrics::Metrics,
+    registry::{self, Family},
+};
+
+/// Fixed, since memory would otherwise grow with the node's cores.
+const THREADS: usize = 2;
+/// How long reviews in flight get to finish at shutdown; the API server gives up on one sooner.
+const DRAIN: Duration = Duration::from_secs(10);
+
+pub fn run(settings: &Serve, certificates: Certificates) -> anyhow::Result<ExitCode> {
+    logs::init(settings.log_format, &settings.log)?;
+    let pool = |name| Builder::new_multi_thread().worker_threads(THREADS).thread_name(name).enable_all().build();
+    let (admission, kernel) = (pool("admission")?, pool("kernel")?);
+    let result = Builder::new_current_thread().enable_all().build()?.block_on(serve(
+        settings,
+        certificates,
+        &admission,
+        &kernel,
+    ));
+    admission.shutdown_background();
+    kernel.shutdown_background();
+    Ok(result.map_or_else(
+        |error| {
+            tracing::error!(error = format!("{error:#}"), "cannot go on");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    ))
+}
+
+async fn serve(
+    settings: &Serve,
+    certificates: Certificates,
+    admission: &Runtime,
+    kernel: &Runtime,
+) -> anyhow::Result<()> {
+    let stop = stop_signal()?;
+    let (families, namespace) = (settings.installation.families(), &settings.installation.namespace);
+    let config = Config::infer().await.context("no cluster to connect to; set KUBECONFIG, or run in a pod")?;
+    let (metrics, caches) = (Arc::new(Metrics::new()), Caches::new());
+    // A client does its work on the runtime that it was made on.
+    let api = Api::new(within(kernel, || Client::try_from(config.clone()))?, metrics.clone());
+
+    let reads: Vec<_> = families.iter().flat_map(|family| family.admission_reads).copied().collect();
+    for source in &reads {
+        caches.want(source);
+    }
+    let mut watches = kernel.spawn(caches.clone().run(api.clone(), registry::partners(&families)));
+    let handle = Handle::new();
+    let mut reviews = serve_reviews(settings, &families, &certificates, &caches, &metrics, handle.clone(), admission)?;
+    let health = Arc::new(Health::new(certificates.clone(), caches.clone(), reads, stop.clone()));
+    let probes = admin::serve(bind(settings.admin_listen, "--admin-listen")?, health.clone(), metrics.clone());
+    let elector = Elector::new(config.clone(), namespace, registry::NAME, identity(), settings.lease_duration)?;
+    let controllers = families.iter().flat_map(|family| family.controllers()).collect();
+    let leadership = Leadership { elector, api, caches, controllers, metrics, runtime: kernel.handle().clone() };
+
+    let names: Vec<_> = families.iter().map(|family| family.name).collect();
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), families = names.join(","), listen = %settings.listen, "starting");
+    let until_stopped = async {
+        // The controllers create Usher's own kinds, and so call its webhooks.
+        if stop.run_until_cancelled(health.wait_until_ready()).await.is_some() {
+            leadership.run(&stop).await?;
+        }
+        tracing::info!(delay = ?settings.shutdown_delay, "stopping");
+        // Endpoints and kept-alive connections outlive the signal.
+        tokio::time::sleep(settings.shutdown_delay).await;
+        anyhow::Ok(())
+    };
+    tokio::select! {
+        result = until_stopped => result?,
+        never = certificates.maintain(Client::try_from(config)?) => match never {},
+        ended = &mut watches => return Err(ended?),
+        ended = &mut reviews => return Err(anyhow!("the admission server ended: {ended:?}")),
+        ended = probes => return Err(anyhow!("the admin server ended: {ended:?}")),
+    }
+    handle.graceful_shutdown(Some(DRAIN));
+    Ok(reviews.await??)
+}
+
+fn serve_reviews(
+    settings: &Serve,
+    families: &[&Family],
+    certificates: &Certificates,
+    caches: &Caches,
+    metrics: &Arc<Metrics>,
+    handle: Handle<std::net::SocketAddr>,
+    runtime: &Runtime,
+) -> anyhow::Result<JoinHandle<std::io::Result<()>>> {
+    let metrics = metrics.clone();
+    let on_answer = Box::new(move |answered| metrics.count_review(&answered));
+    let admission = Admission { store: caches.store.clone(), options: settings.installation.options(), on_answer };
+    let router = admission.router(families.iter().flat_map(|family| family.hooks()));
+    let tls =
+        RustlsAcceptor::new(RustlsConfig::from_config(certificates.server_config())).acceptor(NoDelayAcceptor::new());
+    let listener = bind(settings.listen, "--listen")?;
+    let server = within(runtime, || axum_server::from_tcp(listener))?.acceptor(tls).http1_only().handle(handle);
+    Ok(runtime.spawn(server.serve(router.into_make_service())))
+}
+
+fn within<T>(runtime: &Runtime, make: impl FnOnce() -> T) -> T {
+    let _context = runtime.enter();
+    make()
+}
+
+fn bind(address: std::net::SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
+    let listener =
+        TcpListener::bind(address).with_context(|| format!("cannot listen on {address}; choose another {flag}"))?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
+}
+
+/// Cancelled at SIGTERM or SIGINT.
+fn stop_signal() -> std::io::Result<CancellationToken> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let stop = CancellationToken::new();
+    let trigger = stop.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        trigger.cancel();
+    });
+    Ok(stop)
+}
+
+/// The pod's name, and a random part so that two processes on one host are never taken for each other.
+fn identity() -> String {
+    use std::hash::{BuildHasher, RandomState};
+    let host = std::env::var("HOSTNAME").unwrap_or_else(|_| registry::NAME.to_owned());
+    format!("{host}_{:016x}", RandomState::new().hash_one(std::process::id()))
+}
