@@ -83,15 +83,6 @@ impl AuditLog {
         assert_eq!(self.writes(|resource| resources.contains(&resource)), [""; 0], "Usher wrote to {resources:?}");
     }
 
-    /// Waits until Usher watches a resource, which shows that it has noticed its CRD.
-    #[track_caller]
-    pub fn wait_for_watch(&self, resource: &str) {
-        eventually(&format!("Usher to watch {resource}"), || {
-            let watched = self.entries().iter().any(|it| it.verb == "watch" && it.object_ref.resource == resource);
-            if watched { Ok(()) } else { Err("no such request".to_owned()) }
-        });
-    }
-
     fn writes(&self, to: impl Fn(&str) -> bool) -> Vec<String> {
         let entries = self.entries().into_iter().filter(|entry| entry.is_write() && to(&entry.object_ref.resource));
         entries.map(|entry| format!("{} {}", entry.verb, entry.uri)).collect()

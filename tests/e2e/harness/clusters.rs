@@ -8,8 +8,8 @@ use usher_dev::{Cluster, ClusterOptions, Gpus, Partner, Partners, Script, Server
 
 use super::api::Call;
 use super::kinds::{
-    CLUSTER_QUEUE, CRD, FLAVOR, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, MUTATING_WEBHOOKS, NODE,
-    PRIORITY_CLASS, TOPOLOGY, VALIDATING_WEBHOOKS,
+    CLUSTER_QUEUE, CRD, FLAVOR, JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, MUTATING_WEBHOOKS,
+    NODE, PRIORITY_CLASS, TOPOLOGY, VALIDATING_WEBHOOKS,
 };
 use super::{Api, Mode, Object, block_on, items, text};
 
@@ -122,10 +122,13 @@ impl TestCluster {
     #[track_caller]
     fn reset(&mut self) {
         self.stop_usher();
-        for kind in [KAIWO_JOB, KAIWO_SERVICE] {
+        // A workload left waiting, or the mirror of a native Job, would count as demand for GPUs in the next test.
+        for kind in [KAIWO_JOB, KAIWO_SERVICE, JOB] {
             for workload in items(&self.api.send(&kind.path(None), &Call::List("")).accepted()["items"]) {
                 let metadata = &workload["metadata"];
-                self.api.within(text(&metadata["namespace"])).object(kind, text(&metadata["name"])).delete();
+                let api = self.api.within(text(&metadata["namespace"]));
+                let reply = api.call(kind, &Call::Delete(text(&metadata["name"])));
+                assert!(reply.is_success() || reply.code == 404, "{reply:?}");
             }
         }
         for kind in [KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, CLUSTER_QUEUE, FLAVOR, TOPOLOGY, PRIORITY_CLASS, NODE] {

@@ -30,8 +30,17 @@ impl Document for &Value {
 #[track_caller]
 pub fn assert_matches(value: &Value, pattern: impl Document) {
     if let Err(difference) = compare(value, &pattern.json(), "") {
-        panic!("{difference}\nin {value}");
+        panic!("{difference}\nin {}", brief(value));
     }
+}
+
+/// Without `managedFields`, which would fill most of a failure's message.
+pub(super) fn brief(value: &Value) -> Value {
+    let mut value = value.clone();
+    if let Some(Value::Object(metadata)) = value.get_mut("metadata") {
+        metadata.remove("managedFields");
+    }
+    value
 }
 
 /// The first difference between `value` and `pattern`.

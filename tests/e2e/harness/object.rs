@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::api::{Api, Call, Mode, Reply};
-use super::document::compare;
+use super::document::{brief, compare};
 use super::kinds::{EVENT, Kind};
 use super::{Document, items, text};
 
@@ -116,10 +116,7 @@ impl Object {
     pub fn wait_to_go(&self) {
         self.api.eventually(&format!("{self} to go"), || match self.try_get() {
             None => Ok(()),
-            Some(mut object) => {
-                object["metadata"]["managedFields"].take();
-                Err(object["metadata"].to_string())
-            }
+            Some(object) => Err(brief(&object)["metadata"].to_string()),
         });
     }
 

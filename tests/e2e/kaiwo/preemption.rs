@@ -29,7 +29,11 @@ impl Holders {
 
     #[track_caller]
     fn run_until_overdue(&self) {
-        self.job.run();
+        // Both are admitted before either runs, or the one would be demand for the other's GPU.
+        self.service.wait_for_phase("STARTING");
+        self.job.namesake(JOB).admit();
+        self.job.wait_for_phase("STARTING");
+        self.job.api.pods_become(PodScript::Ready);
         for holder in self.both() {
             holder.wait_for_condition("Preemptable", true, "DurationExceeded");
         }

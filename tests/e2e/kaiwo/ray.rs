@@ -104,9 +104,14 @@ fn once_appwrapper_is_served_new_ray_services_are_wrapped_and_old_ones_are_not()
     let old = api.create(ray_service("old"));
     let bare = old.namesake(RAY_SERVICE).wait_to_exist();
 
-    let audit = api.audit_cluster();
     cluster.install(Partner::AppWrapper);
-    audit.wait_for_watch("appwrappers");
+    // Only a wrapped service shows that Usher has noticed the CRD.
+    let mut probes = (0..).map(|index| api.create(ray_service(&format!("probe-{index}"))));
+    api.eventually("a new Ray service to be wrapped", || {
+        let probe = probes.next().unwrap();
+        probe.wait_for_condition("Admitted", false, "Pending");
+        probe.namesake(APP_WRAPPER).try_get().ok_or(format!("{probe} is not"))
+    });
     let new = api.create(ray_service("new"));
 
     let wrapper = new.namesake(APP_WRAPPER).wait_to_exist();
@@ -127,8 +132,12 @@ fn once_appwrapper_is_served_new_ray_services_are_wrapped_and_old_ones_are_not()
     assert_contains(text(&component["serveConfigV2"]), "first");
     new.wait_for_phase("PENDING");
     new.namesake(RAY_SERVICE).assert_absent();
+
+    let edit = "spec: {serveConfigV2: 'applications: [{name: second}]'}";
+    old.patch(edit);
+    let updated = old.namesake(RAY_SERVICE).wait_to_match(edit);
     old.namesake(APP_WRAPPER).assert_absent();
-    assert_eq!(old.namesake(RAY_SERVICE).get()["metadata"]["uid"], bare["metadata"]["uid"]);
+    assert_eq!(updated["metadata"]["uid"], bare["metadata"]["uid"]);
 }
 
 #[test]
