@@ -74,7 +74,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                         fieldRef:
                           properties:
@@ -121,7 +120,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                       type: object
                   required:
@@ -163,8 +161,6 @@ spec:
                   properties:
                     name:
                       type: string
-                  required:
-                  - name
                   type: object
                 type: array
               job:
@@ -385,7 +381,6 @@ spec:
                                   required:
                                   - apiVersion
                                   - kind
-                                  - name
                                   - uid
                                   type: object
                                 type: array
@@ -819,7 +814,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -866,7 +860,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -882,8 +875,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -893,8 +884,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1482,7 +1471,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -1529,7 +1517,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -1545,8 +1532,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -1556,8 +1541,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -2120,8 +2103,6 @@ spec:
                                   properties:
                                     name:
                                       type: string
-                                  required:
-                                  - name
                                   type: object
                                 type: array
                               initContainers:
@@ -2154,7 +2135,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -2201,7 +2181,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -2217,8 +2196,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -2228,8 +2205,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -3065,8 +3040,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3083,8 +3056,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeID:
                                           type: string
@@ -3115,8 +3086,6 @@ spec:
                                           type: string
                                         optional:
                                           type: boolean
-                                      required:
-                                      - name
                                       type: object
                                     csi:
                                       properties:
@@ -3128,8 +3097,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         readOnly:
                                           type: boolean
@@ -3259,7 +3226,6 @@ spec:
                                                     required:
                                                     - apiVersion
                                                     - kind
-                                                    - name
                                                     - uid
                                                     type: object
                                                   type: array
@@ -3383,8 +3349,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                       required:
                                       - driver
@@ -3476,8 +3440,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         targetPortal:
                                           type: string
@@ -3594,8 +3556,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               downwardAPI:
                                                 properties:
@@ -3672,8 +3632,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               serviceAccountToken:
                                                 properties:
@@ -3728,8 +3686,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3751,8 +3707,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         sslEnabled:
                                           type: boolean
@@ -3804,8 +3758,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeName:
                                           type: string

@@ -200,7 +200,6 @@ spec:
                                   required:
                                   - apiVersion
                                   - kind
-                                  - name
                                   - uid
                                   type: object
                                 type: array
@@ -634,7 +633,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -681,7 +679,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -697,8 +694,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -708,8 +703,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1297,7 +1290,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -1344,7 +1336,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -1360,8 +1351,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -1371,8 +1360,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1935,8 +1922,6 @@ spec:
                                   properties:
                                     name:
                                       type: string
-                                  required:
-                                  - name
                                   type: object
                                 type: array
                               initContainers:
@@ -1969,7 +1954,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -2016,7 +2000,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -2032,8 +2015,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -2043,8 +2024,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -2880,8 +2859,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -2898,8 +2875,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeID:
                                           type: string
@@ -2930,8 +2905,6 @@ spec:
                                           type: string
                                         optional:
                                           type: boolean
-                                      required:
-                                      - name
                                       type: object
                                     csi:
                                       properties:
@@ -2943,8 +2916,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         readOnly:
                                           type: boolean
@@ -3074,7 +3045,6 @@ spec:
                                                     required:
                                                     - apiVersion
                                                     - kind
-                                                    - name
                                                     - uid
                                                     type: object
                                                   type: array
@@ -3198,8 +3168,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                       required:
                                       - driver
@@ -3291,8 +3259,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         targetPortal:
                                           type: string
@@ -3409,8 +3375,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               downwardAPI:
                                                 properties:
@@ -3487,8 +3451,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               serviceAccountToken:
                                                 properties:
@@ -3543,8 +3505,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3566,8 +3526,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         sslEnabled:
                                           type: boolean
@@ -3619,8 +3577,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeName:
                                           type: string
@@ -3684,7 +3640,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                         fieldRef:
                           properties:
@@ -3731,7 +3686,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                       type: object
                   required:
@@ -3773,8 +3727,6 @@ spec:
                   properties:
                     name:
                       type: string
-                  required:
-                  - name
                   type: object
                 type: array
               podTemplateSpecLabels:

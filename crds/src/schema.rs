@@ -76,8 +76,26 @@ impl Definition {
 pub(crate) fn undescribed<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
     use schemars::transform::Transform;
     let mut schema = generator.subschema_for::<T>();
-    RecursiveTransform(|schema: &mut Schema| drop(schema.remove("description"))).transform(&mut schema);
+    RecursiveTransform(|schema: &mut Schema| {
+        make_referent_optional(schema);
+        schema.remove("description");
+    })
+    .transform(&mut schema);
     schema
+}
+
+/// k8s-openapi requires the name in a reference to a Secret or ConfigMap. Kubernetes' own schemas do not,
+/// so objects without one may be stored already.
+fn make_referent_optional(schema: &mut Schema) {
+    let about_name = schema.pointer("/properties/name/description").and_then(Value::as_str);
+    if about_name.is_some_and(|text| text.starts_with("Name of the referent"))
+        && let Some(Value::Array(required)) = schema.get_mut("required")
+    {
+        required.retain(|field| field != "name");
+        if required.is_empty() {
+            schema.remove("required");
+        }
+    }
 }
 
 /// The schema of an object whose fields are all kept as written.

@@ -77,7 +77,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                         fieldRef:
                           properties:
@@ -124,7 +123,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                       type: object
                   required:
@@ -166,8 +164,6 @@ spec:
                   properties:
                     name:
                       type: string
-                  required:
-                  - name
                   type: object
                 type: array
               job:
@@ -388,7 +384,6 @@ spec:
                                   required:
                                   - apiVersion
                                   - kind
-                                  - name
                                   - uid
                                   type: object
                                 type: array
@@ -822,7 +817,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -869,7 +863,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -885,8 +878,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -896,8 +887,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1485,7 +1474,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -1532,7 +1520,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -1548,8 +1535,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -1559,8 +1544,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -2123,8 +2106,6 @@ spec:
                                   properties:
                                     name:
                                       type: string
-                                  required:
-                                  - name
                                   type: object
                                 type: array
                               initContainers:
@@ -2157,7 +2138,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -2204,7 +2184,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -2220,8 +2199,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -2231,8 +2208,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -3068,8 +3043,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3086,8 +3059,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeID:
                                           type: string
@@ -3118,8 +3089,6 @@ spec:
                                           type: string
                                         optional:
                                           type: boolean
-                                      required:
-                                      - name
                                       type: object
                                     csi:
                                       properties:
@@ -3131,8 +3100,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         readOnly:
                                           type: boolean
@@ -3262,7 +3229,6 @@ spec:
                                                     required:
                                                     - apiVersion
                                                     - kind
-                                                    - name
                                                     - uid
                                                     type: object
                                                   type: array
@@ -3386,8 +3352,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                       required:
                                       - driver
@@ -3479,8 +3443,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         targetPortal:
                                           type: string
@@ -3597,8 +3559,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               downwardAPI:
                                                 properties:
@@ -3675,8 +3635,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               serviceAccountToken:
                                                 properties:
@@ -3731,8 +3689,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3754,8 +3710,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         sslEnabled:
                                           type: boolean
@@ -3807,8 +3761,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeName:
                                           type: string

@@ -203,7 +203,6 @@ spec:
                                   required:
                                   - apiVersion
                                   - kind
-                                  - name
                                   - uid
                                   type: object
                                 type: array
@@ -637,7 +636,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -684,7 +682,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -700,8 +697,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -711,8 +706,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1300,7 +1293,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -1347,7 +1339,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -1363,8 +1354,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -1374,8 +1363,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -1938,8 +1925,6 @@ spec:
                                   properties:
                                     name:
                                       type: string
-                                  required:
-                                  - name
                                   type: object
                                 type: array
                               initContainers:
@@ -1972,7 +1957,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                               fieldRef:
                                                 properties:
@@ -2019,7 +2003,6 @@ spec:
                                                     type: boolean
                                                 required:
                                                 - key
-                                                - name
                                                 type: object
                                             type: object
                                         required:
@@ -2035,8 +2018,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                           prefix:
                                             type: string
@@ -2046,8 +2027,6 @@ spec:
                                                 type: string
                                               optional:
                                                 type: boolean
-                                            required:
-                                            - name
                                             type: object
                                         type: object
                                       type: array
@@ -2883,8 +2862,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -2901,8 +2878,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeID:
                                           type: string
@@ -2933,8 +2908,6 @@ spec:
                                           type: string
                                         optional:
                                           type: boolean
-                                      required:
-                                      - name
                                       type: object
                                     csi:
                                       properties:
@@ -2946,8 +2919,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         readOnly:
                                           type: boolean
@@ -3077,7 +3048,6 @@ spec:
                                                     required:
                                                     - apiVersion
                                                     - kind
-                                                    - name
                                                     - uid
                                                     type: object
                                                   type: array
@@ -3201,8 +3171,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                       required:
                                       - driver
@@ -3294,8 +3262,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         targetPortal:
                                           type: string
@@ -3412,8 +3378,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               downwardAPI:
                                                 properties:
@@ -3490,8 +3454,6 @@ spec:
                                                     type: string
                                                   optional:
                                                     type: boolean
-                                                required:
-                                                - name
                                                 type: object
                                               serviceAccountToken:
                                                 properties:
@@ -3546,8 +3508,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         user:
                                           type: string
@@ -3569,8 +3529,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         sslEnabled:
                                           type: boolean
@@ -3622,8 +3580,6 @@ spec:
                                           properties:
                                             name:
                                               type: string
-                                          required:
-                                          - name
                                           type: object
                                         volumeName:
                                           type: string
@@ -3687,7 +3643,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                         fieldRef:
                           properties:
@@ -3734,7 +3689,6 @@ spec:
                               type: boolean
                           required:
                           - key
-                          - name
                           type: object
                       type: object
                   required:
@@ -3776,8 +3730,6 @@ spec:
                   properties:
                     name:
                       type: string
-                  required:
-                  - name
                   type: object
                 type: array
               podTemplateSpecLabels:
