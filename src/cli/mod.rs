@@ -71,10 +71,10 @@ pub struct Serve {
     #[command(flatten)]
     pub installation: Installation,
     /// The address for admission reviews, over TLS.
-    #[arg(long, env = "USHER_LISTEN", default_value = "0.0.0.0:9443", value_name = "ADDRESS")]
+    #[arg(long, env = "USHER_LISTEN", default_value = "[::]:9443", value_name = "ADDRESS")]
     pub listen: SocketAddr,
     /// The address for /healthz, /readyz and /metrics, over plain HTTP.
-    #[arg(long, env = "USHER_ADMIN_LISTEN", default_value = "0.0.0.0:8080", value_name = "ADDRESS")]
+    #[arg(long, env = "USHER_ADMIN_LISTEN", default_value = "[::]:8080", value_name = "ADDRESS")]
     pub admin_listen: SocketAddr,
     /// How to write logs, which go to standard error.
     #[arg(long, env = "USHER_LOG_FORMAT", default_value = "text")]

@@ -18,7 +18,7 @@ use super::{
 pub const BACKLOG: usize = 4096;
 /// For each object and reason: this many events at once, and then one in each period.
 const BURST: u32 = 25;
-const PERIOD: Duration = Duration::from_secs(300);
+const PERIOD: Duration = Duration::from_mins(5);
 const MESSAGE_LIMIT: usize = 1024;
 
 /// Writes events until every sender is gone.

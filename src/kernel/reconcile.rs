@@ -28,7 +28,7 @@ const ROUNDS: usize = 12;
 const CONFLICT_PAUSE: Duration = Duration::from_millis(50);
 const PAUSE: Duration = Duration::from_secs(1);
 /// The wall clock can jump, so a long wait is checked against it this often.
-const LONGEST_SLEEP: Duration = Duration::from_secs(600);
+const LONGEST_SLEEP: Duration = Duration::from_mins(10);
 const EVENT_DRAIN: Duration = Duration::from_secs(2);
 
 /// Runs the controllers until `stop` completes; no step is sent after that. Fails if a worker dies.
@@ -81,6 +81,13 @@ struct Kernel {
     controllers: Arc<[Controller]>,
     notices: mpsc::Sender<(Subject, Notice)>,
     metrics: Arc<Metrics>,
+}
+
+/// One run of a plan function. It counts only if it has no needs.
+struct Attempt {
+    planned: Option<(Plan, Option<Subject>)>,
+    needs: Vec<Need>,
+    polls: bool,
 }
 
 /// How a reconcile ended.
@@ -136,7 +143,7 @@ impl Kernel {
         let mut answers = Answers::new();
         let started = Instant::now();
         for _ in 0..ROUNDS {
-            let (planned, needs, polls) = self.plan(controller, turn, &answers);
+            let Attempt { planned, needs, polls } = self.plan(controller, turn, &answers);
             if !needs.is_empty() {
                 if !self.meet(needs, &mut answers).await? {
                     return Ok(Ending::Waiting);
@@ -162,19 +169,14 @@ impl Kernel {
         Ok(Ending::Stale)
     }
 
-    fn plan(
-        &self,
-        controller: &Controller,
-        turn: &Turn,
-        answers: &Answers,
-    ) -> (Option<(Plan, Option<Subject>)>, Vec<Need>, bool) {
+    fn plan(&self, controller: &Controller, turn: &Turn, answers: &Answers) -> Attempt {
         self.schedule.begin_reading(turn);
         let note = |topic| self.schedule.note_read(turn, topic);
         let view = View::new(&self.caches.store).with_answers(answers).reporting_to(&note);
         let context = Context::new(&view, Timestamp::now(), &turn.memory.ledger);
         let planned = (controller.plan)(&turn.key, &context);
         let polls = context.polls.get();
-        (planned, view.into_needs(), polls)
+        Attempt { planned, needs: view.into_needs(), polls }
     }
 
     /// Fetches what a plan asked for. False if it has to wait for a cache instead.
@@ -226,7 +228,7 @@ impl Kernel {
                     Outcome::Refused(message) => self.note_refusal(step, subject, message, turn).await,
                     Outcome::Stale => current = false,
                     Outcome::Unavailable(error) => {
-                        outage = Some(anyhow!(error).context(format!("writing {}", step.target)))
+                        outage = Some(anyhow!(error).context(format!("writing {}", step.target)));
                     }
                 }
             }

@@ -262,7 +262,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_timer_wakes_its_object_when_due() {
-        for (delay, depth) in [(Duration::ZERO, 1), (Duration::from_secs(3600), 0)] {
+        for (delay, depth) in [(Duration::ZERO, 1), (Duration::from_hours(1), 0)] {
             let (schedule, turn) = reading().await;
             schedule.finish(turn, &Next::Wait(Some(Instant::now() + delay)));
             schedule.wake_overdue();

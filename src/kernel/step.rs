@@ -84,7 +84,7 @@ pub struct Step {
     pub target: Target,
     pub action: Action,
     pub(super) basis: Option<Basis>,
-    pub(super) notices: Vec<Notice>,
+    pub notices: Vec<Notice>,
     pub(super) failure_reason: Option<String>,
 }
 

@@ -9,7 +9,12 @@ mod leadership;
 mod lease;
 mod logs;
 
-use std::{net::TcpListener, process::ExitCode, sync::Arc, time::Duration};
+use std::{
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow};
 use axum_server::{
@@ -92,7 +97,7 @@ async fn serve(
     let until_stopped = async {
         // The controllers create Usher's own kinds, and so call its webhooks.
         if stop.run_until_cancelled(health.wait_until_ready()).await.is_some() {
-            leadership.run(&stop).await?;
+            Box::pin(leadership.run(&stop)).await?;
         }
         tracing::info!(delay = ?settings.shutdown_delay, "stopping");
         // Endpoints and kept-alive connections outlive the signal.
@@ -116,7 +121,7 @@ fn serve_reviews(
     certificates: &Certificates,
     caches: &Caches,
     metrics: &Arc<Metrics>,
-    handle: Handle<std::net::SocketAddr>,
+    handle: Handle<SocketAddr>,
     runtime: &Runtime,
 ) -> anyhow::Result<JoinHandle<std::io::Result<()>>> {
     let metrics = metrics.clone();
@@ -135,9 +140,12 @@ fn within<T>(runtime: &Runtime, make: impl FnOnce() -> T) -> T {
     make()
 }
 
-fn bind(address: std::net::SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
-    let listener =
-        TcpListener::bind(address).with_context(|| format!("cannot listen on {address}; choose another {flag}"))?;
+/// `[::]` takes both IP families, and falls back to IPv4 on a host without IPv6.
+fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
+    let fallback = (address.ip() == Ipv6Addr::UNSPECIFIED).then(|| (Ipv4Addr::UNSPECIFIED, address.port()).into());
+    let candidates: Vec<SocketAddr> = std::iter::once(address).chain(fallback).collect();
+    let listener = TcpListener::bind(&*candidates)
+        .with_context(|| format!("cannot listen on {address}; choose another {flag}"))?;
     listener.set_nonblocking(true)?;
     Ok(listener)
 }

@@ -5,6 +5,7 @@
 #![cfg(feature = "dev")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a test's helpers fail by panicking too")]
 
+mod admission;
 mod dev_command;
 mod examples;
 mod harness;

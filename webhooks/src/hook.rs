@@ -90,9 +90,6 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Review<'_> {
     /// The patch for what `fill` changes in the object, given the old one.
-    ///
-    /// Both sides of the comparison are the decoded object, in which all that Usher does not know is
-    /// carried along. So the patch never reformats or drops anything, and adds parents before children.
     pub(crate) fn patch<S>(&self, fill: impl FnOnce(&mut Written<S>, Option<&Written<S>>)) -> Option<Patch>
     where
         S: Default + PartialEq + Serialize + DeserializeOwned,
@@ -104,7 +101,7 @@ impl Review<'_> {
         let old = self.old.and_then(|old| serde_json::from_str(old).ok());
         let before = to_json(&object);
         fill(&mut object, old.as_ref());
-        Some(json_patch::diff(&before, &to_json(&object))).filter(|patch| !patch.is_empty())
+        crate::patch::between(&before, &to_json(&object), self.object)
     }
 
     /// The faults that `faults` finds in the object but not in the old one, and what `more` adds to them.

@@ -13,6 +13,7 @@ pub mod view;
 
 mod findings;
 mod hook;
+mod patch;
 mod routes;
 
 pub use findings::{Finding, Findings};

@@ -103,10 +103,10 @@ fn check_selector(path: &str, selector: &Selector, findings: &mut Findings) {
         );
         match (requirement.operator.as_str(), requirement.values.is_empty()) {
             ("In" | "NotIn", true) => {
-                findings.fault(format_args!("{path}.values"), "Required value: In and NotIn need values")
+                findings.fault(format_args!("{path}.values"), "Required value: In and NotIn need values");
             }
             ("Exists" | "DoesNotExist", false) => {
-                findings.fault(format_args!("{path}.values"), "Forbidden: this operator takes no values")
+                findings.fault(format_args!("{path}.values"), "Forbidden: this operator takes no values");
             }
             _ => {}
         }

@@ -113,7 +113,7 @@ fn check_toleration(path: &str, toleration: &Toleration, findings: &mut Findings
         "Exists" if value.is_empty() => {}
         "Exists" => findings.invalid(format_args!("{path}.value"), value, "must be empty when the operator is Exists"),
         _ if key.is_empty() => {
-            findings.invalid(format_args!("{path}.operator"), operator, "must be Exists when the key is empty")
+            findings.invalid(format_args!("{path}.operator"), operator, "must be Exists when the key is empty");
         }
         "" | "Equal" => findings.syntax(format_args!("{path}.value"), value, Syntax::LabelValue),
         _ => findings.invalid(format_args!("{path}.operator"), operator, "must be Equal or Exists"),

@@ -53,7 +53,7 @@ pub fn inherited_labels(meta: &Meta) -> Labels {
 
 /// A pod's labels. Each source wins over those before it.
 pub fn pod_labels(inherited: &Labels, template: &Labels, spec: &WorkloadSpec, system: &Labels) -> Labels {
-    [inherited, template, &spec.pod_template_spec_labels, system].into_iter().cloned().flatten().collect()
+    [inherited, template, &spec.pod_template_spec_labels, system].into_iter().flat_map(Labels::clone).collect()
 }
 
 #[cfg(test)]

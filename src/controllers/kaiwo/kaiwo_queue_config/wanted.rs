@@ -69,7 +69,9 @@ pub fn flavors(spec: &QueueConfigSpec, cx: &Context) -> List {
         let node_labels = flavor.synced_node_labels(!topology_name.is_empty());
         let mut tolerations = flavor.tolerations.clone();
         // Kueue's rules on tolerations read this field without asking whether it is there.
-        tolerations.iter_mut().for_each(|toleration| fill_text(&mut toleration.operator, "Equal"));
+        for toleration in &mut tolerations {
+            fill_text(&mut toleration.operator, "Equal");
+        }
         named(&flavor.name, &FlavorSpec { node_labels, node_taints: flavor.taints.clone(), tolerations, topology_name })
     });
     List { watch: &FLAVORS, objects: objects.collect(), project: |live| json!({"spec": known::<FlavorSpec>(live)}) }

@@ -65,7 +65,7 @@ pub fn report(child: Option<&MainChild>, admitted: bool, cx: &Context, workload:
     match (admitted, child.meta.label(kueue::QUEUE_NAME)) {
         (true, Some(queue)) => draft.hold(ADMITTED, "Admitted", &format!("admitted by queue {queue}")),
         (true, None) => {
-            draft.hold(ADMITTED, "KueueNotInstalled", "runs unqueued: there was no Kueue when it was created")
+            draft.hold(ADMITTED, "KueueNotInstalled", "runs unqueued: there was no Kueue when it was created");
         }
         (false, None) => draft.fail(ADMITTED, &Cause::new("Pending", format!("the {} is suspended", child.kind.name))),
         (false, Some(queue)) => {

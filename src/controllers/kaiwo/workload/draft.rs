@@ -96,7 +96,7 @@ impl<'a> Draft<'a> {
         match self.blocked.take().or(refused) {
             Some(cause) => self.fail(condition::RESOURCES_APPLIED, &cause),
             None if attempted => {
-                self.hold(condition::RESOURCES_APPLIED, "Applied", "the children are as the spec asks")
+                self.hold(condition::RESOURCES_APPLIED, "Applied", "the children are as the spec asks");
             }
             None => self.status.conditions.remove(condition::RESOURCES_APPLIED),
         }

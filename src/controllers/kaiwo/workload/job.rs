@@ -43,7 +43,7 @@ pub fn has_ended(child: &MainChild, workload: &Meta, cx: &Context, draft: &mut D
         Some(Outcome::Failed(_) | Outcome::Stopped) if is_being_replaced => return false,
         Some(outcome) => record(outcome, child, workload, cx, draft),
         None if is_going && !is_being_replaced && (child.progress.was_resumed || was_admitted(draft)) => {
-            lose(child.kind, draft)
+            lose(child.kind, draft);
         }
         None => return false,
     }

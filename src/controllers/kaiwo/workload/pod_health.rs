@@ -130,7 +130,7 @@ pub fn set(problem: Option<&Cause>, draft: &mut Draft) {
     match problem {
         Some(problem) => draft.fail(PODS_HEALTHY, problem),
         None if draft.status.conditions.get(PODS_HEALTHY).is_some() => {
-            draft.hold(PODS_HEALTHY, "Healthy", "no pod has a problem")
+            draft.hold(PODS_HEALTHY, "Healthy", "no pod has a problem");
         }
         None => {}
     }

@@ -99,7 +99,7 @@ fn check_serve_config(config: &str, findings: &mut Findings) {
         return;
     }
     // Neither the text nor the parser's excerpt of it is shown: Serve configs carry tokens.
-    let place = match serde_saphyr::from_str::<BTreeMap<String, IgnoredAny>>(config) {
+    let place = match serde_saphyr::from_str::<BTreeMap<String, Option<IgnoredAny>>>(config) {
         Ok(mapping) if !mapping.is_empty() => return,
         Ok(_) => None,
         Err(error) => error.location(),

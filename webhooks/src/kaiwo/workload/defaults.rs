@@ -91,7 +91,9 @@ impl<'a> History<'a> {
             fill_block(&mut generated, mode, recipe);
             spec.has_same_block(&generated, mode)
         };
-        (self.listed_before.lists(mode.field()) && unchanged())
+        // A request whose own list omits the block is the result of an earlier pass that found it the user's.
+        let was_given_up = !self.listed_now.is_empty() && !self.listed_now.lists(mode.field());
+        (self.listed_before.lists(mode.field()) && !was_given_up && unchanged())
             || (self.listed_now.lists(mode.field()) && as_generated())
     }
 

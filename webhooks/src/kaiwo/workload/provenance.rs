@@ -45,12 +45,16 @@ impl<'a> Defaulted<'a> {
         self.0.contains(item)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn add(&mut self, item: &'a str) {
         self.0.insert(item);
     }
 
     pub(super) fn store(self, meta: &mut Meta) {
-        if self.0.is_empty() {
+        if self.is_empty() {
             meta.annotations.remove(keys::DEFAULTED);
         } else {
             meta.annotations.insert(keys::DEFAULTED.to_owned(), Vec::from_iter(self.0).join(","));

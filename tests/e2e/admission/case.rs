@@ -1,0 +1,58 @@
+//! The format of `tests/cases/*.yaml`: lists of cases.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub name: String,
+    pub why: String,
+    /// Stored first, and then replaced by `object`.
+    pub old: Option<Value>,
+    pub object: Value,
+    /// Text that the refusal contains.
+    refuse: Option<String>,
+    /// Text that a warning contains.
+    warn: Option<String>,
+    /// Field paths and their stored values; null for absent.
+    expect: Option<BTreeMap<String, Value>>,
+}
+
+/// What admission made of an object.
+#[derive(Debug)]
+pub struct Verdict {
+    /// The object as it would be stored, or each fault as `path: message`.
+    pub result: Result<Value, Vec<String>>,
+    pub warnings: Vec<String>,
+}
+
+pub fn all() -> Vec<Case> {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
+    let texts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    texts.flat_map(|text| serde_saphyr::from_str::<Vec<Case>>(&text).unwrap()).collect()
+}
+
+impl Case {
+    pub fn is_met_by(&self, Verdict { result, warnings }: &Verdict) -> bool {
+        match (&self.refuse, &self.warn, &self.expect, result) {
+            (Some(text), None, None, Err(faults)) => faults.iter().any(|fault| fault.contains(text)),
+            (None, Some(text), None, Ok(_)) => warnings.iter().any(|warning| warning.contains(text)),
+            (None, None, Some(values), Ok(stored)) => values.iter().all(|(path, value)| lookup(stored, path) == value),
+            _ => false,
+        }
+    }
+}
+
+/// Follows a path such as `spec.containers[0].env["A.B"]`.
+fn lookup<'a>(value: &'a Value, path: &str) -> &'a Value {
+    if let Some(bracketed) = path.strip_prefix('[') {
+        let (key, rest) = bracketed.split_once(']').unwrap();
+        return lookup(key.parse().map_or_else(|_| &value[key.trim_matches('"')], |index: usize| &value[index]), rest);
+    }
+    let path = path.trim_start_matches('.');
+    let (key, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+    if key.is_empty() { value } else { lookup(&value[key], rest) }
+}
