@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::de::IgnoredAny;
+use serde::{Serialize, de::IgnoredAny};
 use usher_crds::{
     builtin::{DeploymentSpec, JobSpec},
-    kaiwo::{Mode, keys},
+    kaiwo::{Mode, WorkloadSpec, keys},
     pod::PodTemplate,
     ray::{RayClusterSpec, RayJobSpec},
+    to_json,
 };
 
 use super::{
@@ -17,7 +18,9 @@ use super::{
 use crate::{Findings, kaiwo::labels};
 
 /// Kueue takes 18 pod sets, and the head and the submitter are two.
-const WORKER_GROUP_LIMIT: usize = 16;
+pub(super) const WORKER_GROUP_LIMIT: usize = 16;
+/// The largest object that etcd stores.
+const OBJECT_LIMIT: usize = 1536 << 10;
 
 pub(super) fn check(workload: &Workload, mode: Mode, findings: &mut Findings) {
     let spec = &workload.spec;
@@ -35,6 +38,27 @@ pub(super) fn check(workload: &Workload, mode: Mode, findings: &mut Findings) {
         let field = if mode.is_job() { "rayClusterSpec" } else { "rayClusterConfig" };
         check_cluster(&format!("spec.{}.spec.{field}", mode.field()), cluster, findings);
     }
+    if copied_bytes(spec, mode) > OBJECT_LIMIT {
+        let message = "Too long: with the fields beside it (env, secretVolumes, resources, gpuModels) copied into \
+            each container, the child would pass the 1.5 MiB that Kubernetes stores";
+        findings.fault(format_args!("spec.{}", mode.field()), message);
+    }
+}
+
+/// About how much the child gains from the top-level fields. It is a product of the user's lists, so a small
+/// workload could ask for a child that exhausts the memory of the process that builds it.
+fn copied_bytes(spec: &WorkloadSpec, mode: Mode) -> usize {
+    fn size(value: &impl Serialize) -> usize {
+        to_json(value).to_string().len()
+    }
+    let mount_paths = spec.storage.sections().map(|section| section.mount_path);
+    let per_container = size(&(&spec.image, &spec.env, &spec.secret_volumes, &spec.resources, mount_paths));
+    let per_term = size(&spec.gpu_models);
+    let copied = |(_, PodTemplate { spec: pod, .. }): (_, &PodTemplate)| {
+        let terms = pod.affinity.node_affinity.required.node_selector_terms.len();
+        pod.all_containers().count().saturating_mul(per_container).saturating_add(terms.saturating_mul(per_term))
+    };
+    spec.templates(mode).into_iter().map(copied).fold(0, usize::saturating_add)
 }
 
 fn check_template(path: &str, template: &PodTemplate, findings: &mut Findings) {
@@ -76,7 +100,7 @@ fn check_deployment(Workload { meta, spec }: &Workload, deployment: &DeploymentS
     selector.match_labels.remove(keys::APP);
     if !selector.matches(&pod) {
         let expected = "must match the pods' labels; add what it asks for to the template's";
-        findings.invalid("spec.deployment.spec.selector", usher_crds::to_json(&selector), expected);
+        findings.invalid("spec.deployment.spec.selector", to_json(&selector), expected);
     }
 }
 

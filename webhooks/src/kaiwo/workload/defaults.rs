@@ -12,6 +12,7 @@ use usher_crds::{
 
 use super::{
     Workload,
+    block_faults::WORKER_GROUP_LIMIT,
     provenance::{Defaulted, IMAGE, POD_TEMPLATE, QUEUE},
 };
 use crate::{
@@ -167,7 +168,8 @@ fn fill_block(spec: &mut WorkloadSpec, mode: Mode, recipe: &Recipe) -> bool {
         }
     }
     let mut any_default = false;
-    for (role, template) in spec.templates_mut(mode) {
+    // Groups past the limit are refused, and filling thousands of them first would hold up every other review.
+    for (role, template) in spec.templates_mut(mode).into_iter().take(1 + WORKER_GROUP_LIMIT) {
         any_default |= fill_template(template, role, &recipe.scheduler, recipe.dangerous);
     }
     any_default
@@ -178,4 +180,20 @@ fn open<S: Default + PartialEq>(block: &mut Option<Embedded<S>>, mode: Mode) -> 
     fill_text(&mut block.api_version, &mode.child_kind().api_version());
     fill_text(&mut block.kind, mode.child_kind().name);
     &mut block.spec
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn worker_groups_past_the_limit_get_no_template() {
+        let block = json!({"rayJob": {"spec": {"rayClusterSpec": {"workerGroupSpecs": vec![json!({}); 100]}}}});
+        let mut spec: WorkloadSpec = serde_json::from_value(block).unwrap();
+        fill_block(&mut spec, Mode::RayJob, &Recipe { scheduler: String::new(), dangerous: false, app: None });
+        let templates = spec.templates(Mode::RayJob);
+        assert_eq!(templates.iter().filter(|(role, template)| has_default_container(template, *role)).count(), 17);
+    }
 }
