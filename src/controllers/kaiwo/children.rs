@@ -81,7 +81,8 @@ impl JobStatus {
         Progress {
             suspended: *suspend,
             was_resumed: !suspend || self.start_time.is_some() || self.succeeded > 0 || self.failed > 0,
-            running: self.ready > 0,
+            // A short pod can succeed without ever being seen ready.
+            running: self.ready > 0 || self.succeeded > 0,
             started_at: self.start_time.clone(),
             outcome: complete.or(holds("Failed").map(failure).map(Outcome::Failed)),
             ..Progress::default()
@@ -121,13 +122,17 @@ struct RayJobStatus {
     start_time: Option<Time>,
 }
 
+/// Ray follows its message with the tail of a log or a traceback, which may hold secrets.
+fn without_log(message: &str) -> &str {
+    message.trim_start().lines().next().unwrap_or_default()
+}
+
 impl Shape for RayJob {}
 
 impl MainKind for RayJob {
     fn progress(&self, _: &Meta) -> Progress {
         let Self { spec, status } = self;
-        // Ray appends the tail of the job's log to its message, and logs may hold secrets.
-        let message = status.message.lines().next().unwrap_or_default();
+        let message = without_log(&status.message);
         let failed =
             |reason, summary| Some(Outcome::Failed(Cause::new(reason, explain(summary, &[&status.reason, message]))));
         let outcome = match (status.job_status.as_str(), status.job_deployment_status.as_str()) {
@@ -212,6 +217,25 @@ pub struct RayService {
 struct RayServiceStatus {
     conditions: Vec<Reported>,
     active_service_status: ServeStatus,
+    /// A cluster becomes the active one only once it serves, so a first deployment fails here.
+    pending_service_status: ServeStatus,
+}
+
+impl RayServiceStatus {
+    /// Why a service that is not ready will not become so unaided.
+    fn fault(&self) -> Option<Cause> {
+        let clusters = [&self.active_service_status, &self.pending_service_status];
+        let mut applications = clusters.into_iter().flat_map(|cluster| &cluster.application_statuses);
+        if let Some((name, Reported { status, message, .. })) =
+            applications.find(|(_, application)| matches!(&*application.status, "UNHEALTHY" | "DEPLOY_FAILED"))
+        {
+            let summary = format!("Serve application {name} is {status}");
+            return Some(Cause::new("ApplicationUnhealthy", explain(summary, &[without_log(message)])));
+        }
+        let unready = Reported::find(&self.conditions, "Ready", false)?;
+        let reason = ["ValidationFailed", "InitializingTimeout"].into_iter().find(|known| unready.reason == *known)?;
+        Some(Cause::new(reason, explain("KubeRay has given up on the RayService", &[&unready.message])))
+    }
 }
 
 #[derive(Debug, Default, Deserialize, PartialEq)]
@@ -231,12 +255,7 @@ impl MainKind for RayService {
         }
         let suspended = self.spec.read::<Spec>().unwrap_or_default().ray_cluster_config.suspend;
         let running = Reported::find(&self.status.conditions, "Ready", true).is_some();
-        let mut applications = self.status.active_service_status.application_statuses.iter();
-        let sick = applications
-            .find(|(_, application)| !running && matches!(&*application.status, "UNHEALTHY" | "DEPLOY_FAILED"));
-        let degraded = sick.map(|(name, Reported { status, message, .. })| {
-            Cause::new("ApplicationUnhealthy", explain(format!("Serve application {name} is {status}"), &[message]))
-        });
+        let degraded = if running { None } else { self.status.fault() };
         Progress { suspended, was_resumed: !suspended, running, degraded, ..Progress::default() }
     }
 

@@ -37,11 +37,15 @@ impl Cluster {
     }
 
     fn plan_of(&self, controller: &str, key: &Key) -> Plan {
+        self.plan_in(controller, key, &["AppWrapper"], Timestamp::UNIX_EPOCH)
+    }
+
+    fn plan_in(&self, controller: &str, key: &Key, unserved: &[&str], now: Timestamp) -> Plan {
         let controller =
             FAMILIES.iter().flat_map(|family| family.controllers()).find(|c| c.name == controller).unwrap();
         let mut partners = registry::partners(&FAMILIES);
-        partners.retain(|kind| kind.name != "AppWrapper");
-        rehearse(&controller, key, &Snapshot::new(self.0.clone(), &partners), Timestamp::UNIX_EPOCH).unwrap()
+        partners.retain(|kind| !unserved.contains(&kind.name));
+        rehearse(&controller, key, &Snapshot::new(self.0.clone(), &partners), now).unwrap()
     }
 
     fn plan(&self) -> Plan {
@@ -241,4 +245,137 @@ fn of_more_than_sixteen_pools_the_largest_get_quota_and_the_rest_a_warning() {
     let flavors = config["spec"]["resourceFlavors"].as_array().unwrap();
     assert_eq!((flavors.len(), &flavors[0]["name"]), (16, &json!("amd-unknown-3gpu-14core-57gi")));
     assert_eq!(step.notices[0].reason, "TooManyNodePools");
+}
+
+#[test]
+fn an_outdated_job_leaves_its_queue_even_if_its_successor_cannot_be_made() {
+    let mut cluster = Cluster::with("KaiwoJob", "image: a");
+    cluster.edit("KaiwoJob", "spec: {ray: true}");
+    let plan =
+        |cluster: &Cluster| cluster.plan_in("kaiwojob", &Key::new("ns", "w"), &["RayJob"], Timestamp::UNIX_EPOCH);
+    let status = plan(&cluster).status.unwrap();
+    json_patch::merge(&mut cluster.0[0], &json!({"status": status}));
+    assert_eq!(cluster.condition("ResourcesApplied")["reason"], "KubeRayNotInstalled");
+    assert_eq!(plan(&cluster).steps().map(|step| step.action.verb()).collect::<Vec<_>>(), ["delete"]);
+}
+
+#[test]
+fn a_job_with_a_finished_pod_has_started_though_no_pod_was_seen_ready() {
+    let mut cluster = Cluster::with("KaiwoJob", "{image: old, job: {spec: {completions: 3}}}");
+    cluster.edit("Job", "{spec: {suspend: false}, status: {succeeded: 1}}");
+    cluster.edit("KaiwoJob", "spec: {image: new}");
+    assert_eq!(cluster.settle(), ["status RUNNING"]);
+}
+
+#[test]
+fn a_job_that_was_evicted_before_it_was_ready_and_then_deleted_does_not_run_again() {
+    let mut cluster = Cluster::with("KaiwoJob", "image: a");
+    for suspend in [false, true] {
+        cluster.edit("Job", &format!("spec: {{suspend: {suspend}}}"));
+        cluster.settle();
+    }
+    assert_eq!(cluster.condition("Admitted")["message"], "evicted; waiting in queue kaiwo");
+    cluster.0.retain(|object| object["kind"] != "Job");
+    assert_eq!(cluster.settle(), ["status FAILED"]);
+}
+
+#[test]
+fn nothing_is_written_while_a_replaced_jobs_pods_go() {
+    let mut cluster = Cluster::with("KaiwoJob", "image: old");
+    cluster.edit("Job", "{spec: {suspend: false}, metadata: {finalizers: [foregroundDeletion]}}");
+    cluster.settle();
+    cluster.edit("KaiwoJob", "spec: {image: new}");
+    cluster.settle();
+    let later = cluster.plan_in("kaiwojob", &Key::new("ns", "w"), &[], Timestamp::from_second(5).unwrap());
+    assert_eq!((cluster.condition("Admitted")["reason"].as_str(), later.status), (Some("Replacing"), None));
+}
+
+#[test]
+fn a_job_that_runs_out_of_time_keeps_the_problem_of_the_pods_that_it_deleted() {
+    let mut cluster = Cluster::with("KaiwoJob", "image: typo");
+    cluster.edit("Job", "{metadata: {uid: job-uid}, spec: {suspend: false}}");
+    cluster.0.push(yaml(
+        "{apiVersion: v1, kind: Pod, spec: {nodeName: n1}, metadata: {namespace: ns, name: p,
+            labels: {kaiwo.silogen.ai/run-id: w-uid}, ownerReferences: [{uid: job-uid, controller: true}]},
+            status: {containerStatuses: [{name: c, image: typo, state: {waiting: {reason: ErrImagePull}}}]}}",
+    ));
+    cluster.settle();
+    cluster.0.retain(|object| object["kind"] != "Pod");
+    cluster.settle();
+    cluster.edit("Job", "status: {conditions: [{type: Failed, status: 'True', reason: DeadlineExceeded}]}");
+    cluster.settle();
+    assert_eq!(
+        cluster.condition("Failed")["message"],
+        "the Job failed: DeadlineExceeded: container c of pod p cannot pull image typo"
+    );
+}
+
+#[test]
+fn the_revision_of_a_pasted_deployment_is_left_to_its_controller() {
+    let revision = |number| format!("metadata: {{annotations: {{deployment.kubernetes.io/revision: '{number}'}}}}");
+    let mut cluster = Cluster::with("KaiwoService", &format!("{{image: a, deployment: {{{}}}}}", revision(7)));
+    cluster.edit("Deployment", &revision(1));
+    assert_eq!(cluster.settle(), [""; 0]);
+}
+
+#[test]
+fn a_ray_service_that_never_came_up_says_why_without_the_traceback() {
+    for (status, message) in [
+        (
+            r#"pendingServiceStatus: {applicationStatuses: {chat: {status: DEPLOY_FAILED, message: "no module\ntoken=x"}}}"#,
+            "Serve application chat is DEPLOY_FAILED: no module",
+        ),
+        (
+            "conditions: [{type: Ready, status: 'False', reason: ValidationFailed, message: bad}]",
+            "KubeRay has given up on the RayService: bad",
+        ),
+    ] {
+        let mut cluster = Cluster::with("KaiwoService", "{ray: true, image: a}");
+        cluster
+            .edit("RayService", &format!("{{spec: {{rayClusterConfig: {{suspend: false}}}}, status: {{{status}}}}}"));
+        assert_eq!(cluster.settle(), ["status ERROR"]);
+        assert_eq!(cluster.condition("Degraded")["message"], message);
+    }
+}
+
+#[test]
+fn only_a_workload_that_the_same_cluster_queue_could_admit_is_demand() {
+    for (leads_to, team, phase) in [
+        (Some("kaiwo"), "a", "TERMINATING"),
+        (None, "a", "RUNNING"),
+        (Some("other"), "a", "RUNNING"),
+        (Some("kaiwo"), "b", "RUNNING"),
+    ] {
+        let mut cluster = Cluster::with("KaiwoJob", "{image: a, gpus: 1, duration: '0'}");
+        cluster.edit("Job", "{spec: {suspend: false}, status: {ready: 1}}");
+        cluster.0.push(yaml(
+            "{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: kaiwo},
+                spec: {namespaceSelector: {matchLabels: {team: a}}}}",
+        ));
+        cluster.settle();
+        cluster.0.push(
+            json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "far", "labels": {"team": team}}}),
+        );
+        cluster.0.extend(leads_to.map(|queue| {
+            json!({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "LocalQueue",
+                "metadata": {"namespace": "far", "name": "kaiwo"}, "spec": {"clusterQueue": queue}})
+        }));
+        cluster.0.push(yaml(
+            "{apiVersion: kaiwo.silogen.ai/v1alpha1, kind: KaiwoJob, metadata: {namespace: far, name: r, uid: r-uid},
+                spec: {gpus: 1, clusterQueue: kaiwo}, status: {status: PENDING, conditions: [{type: Admitted,
+                status: 'False', reason: Pending, message: '', lastTransitionTime: '1969-12-31T00:00:00Z'}]}}",
+        ));
+        cluster.step();
+        assert_eq!(cluster.phase(), phase, "{leads_to:?} in team {team}");
+    }
+}
+
+#[test]
+fn a_child_too_large_to_store_is_never_built() {
+    let list = |count| json!((0..count).map(|i| json!({"name": format!("n{i}")})).collect::<Vec<_>>());
+    let spec =
+        json!({"image": "a", "env": list(400), "job": {"spec": {"template": {"spec": {"containers": list(400)}}}}});
+    let cluster = Cluster::with("KaiwoJob", &spec.to_string());
+    assert!(cluster.0.iter().all(|object| object["kind"] != "Job"));
+    assert!(cluster.condition("ResourcesApplied")["message"].as_str().unwrap().starts_with("spec.job: Too long"));
 }

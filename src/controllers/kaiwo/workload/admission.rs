@@ -1,7 +1,11 @@
 //! Whether the queue has let the main child start, and if not, what Kueue says.
 
 use serde::Deserialize;
-use usher_crds::{Meta, builtin, kaiwo::condition::ADMITTED, kueue};
+use usher_crds::{
+    Meta, builtin,
+    kaiwo::{WorkloadStatus, condition::ADMITTED},
+    kueue,
+};
 use usher_webhooks::view::{Filter, Shape, Watch};
 
 use super::{draft::Draft, main_child::MainChild, pod_health};
@@ -12,6 +16,10 @@ use crate::{
     },
     kernel::{Context, Notice},
 };
+
+/// Starts the message of a job that is back in its queue. Kueue clears a Job's start time when it evicts it,
+/// so this is the only record that the job was let run. It is stored, so its form must stay.
+const EVICTED: &str = "evicted; ";
 
 static KUEUE_WORKLOADS: Watch<KueueWorkload> = Watch::new(&kueue::WORKLOAD, Filter::HasLabel(kueue::JOB_UID));
 
@@ -52,12 +60,17 @@ pub fn is_admitted(child: &MainChild, workload: &Meta, cx: &Context) -> bool {
         || pod_health::live_pods(workload, cx).iter().any(is_ungated)
 }
 
+/// Whether a job's status shows that its child is admitted, or once was.
+pub fn was_granted(status: &WorkloadStatus) -> bool {
+    status.conditions.get(ADMITTED).is_some_and(|said| said.status == "True" || said.message.starts_with(EVICTED))
+}
+
 /// Sets the condition, which exists only beside a main child: the time of its turning False is when the
 /// workload began to wait.
 pub fn report(child: Option<&MainChild>, admitted: bool, cx: &Context, workload: &Meta, draft: &mut Draft) {
     let Some(child) = child else {
         // For a job it is also the evidence that a child once ran.
-        if !(draft.is_job && draft.status.conditions.holding(ADMITTED).is_some()) {
+        if !(draft.is_job && was_granted(draft.stored)) {
             draft.status.conditions.remove(ADMITTED);
         }
         return;
@@ -69,7 +82,8 @@ pub fn report(child: Option<&MainChild>, admitted: bool, cx: &Context, workload:
         }
         (false, None) => draft.fail(ADMITTED, &Cause::new("Pending", format!("the {} is suspended", child.kind.name))),
         (false, Some(queue)) => {
-            let waiting = format!("waiting in queue {queue}");
+            let history = if draft.is_job && was_granted(draft.stored) { EVICTED } else { "" };
+            let waiting = format!("{history}waiting in queue {queue}");
             let message = explain(&waiting, &[&quota_message(child, workload, cx).unwrap_or_default()]);
             // Kueue's verdict comes after the event for the phase, and is the real cause.
             if message != waiting && draft.stored.conditions.failing(ADMITTED).is_some_and(|old| old.message == waiting)

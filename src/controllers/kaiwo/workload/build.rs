@@ -20,6 +20,9 @@ use super::{
 };
 use crate::kernel::Manifest;
 
+/// An exported Deployment carries it. Its controller rewrites it, so the two would undo each other for ever.
+const REVISION: &str = "deployment.kubernetes.io/revision";
+
 pub fn meta(run: &Run, resolved: &Resolved) -> Meta {
     let (spec, name) = (run.spec(), &run.meta().name);
     let block = spec.block_meta(run.mode).cloned().unwrap_or_default();
@@ -27,6 +30,7 @@ pub fn meta(run: &Run, resolved: &Resolved) -> Meta {
     let inherited = inherited_labels(run.meta());
     let for_pods = if run.mode == Mode::Job { Labels::new() } else { spec.pod_template_spec_labels.clone() };
     meta.annotations = block.annotations;
+    meta.annotations.remove(REVISION);
     if !inherited.is_empty() {
         meta.annotations.insert(keys::INHERITED.to_owned(), inherited.keys().cloned().collect::<Vec<_>>().join(","));
     }

@@ -6,7 +6,7 @@ use usher_crds::{
 };
 
 use super::{
-    KAIWO_JOBS, build,
+    KAIWO_JOBS, admission, build,
     draft::Draft,
     main_child::{self, MainChild},
     pod_health,
@@ -31,7 +31,7 @@ fn was_admitted(draft: &Draft) -> bool {
     let stored = draft.stored;
     stored.start_time.is_some()
         || matches!(stored.phase, Phase::Starting | Phase::Running)
-        || stored.conditions.holding(condition::ADMITTED).is_some()
+        || admission::was_granted(stored)
 }
 
 /// Records the final phase, if the child has finished or was deleted after it may have run.
@@ -54,7 +54,7 @@ pub fn record(outcome: &Outcome, child: &MainChild, workload: &Meta, cx: &Contex
     if draft.status.start_time.is_none() {
         draft.status.start_time.clone_from(&child.progress.started_at);
     }
-    super::admission::report(Some(child), child.progress.was_resumed, cx, workload, draft);
+    admission::report(Some(child), child.progress.was_resumed, cx, workload, draft);
     match outcome {
         Outcome::Complete => {
             pod_health::set(None, draft);
@@ -98,11 +98,16 @@ pub fn create(run: &Run, resolved: &Resolved, draft: &mut Draft) {
 pub fn maintain(run: &Run, resolved: &Resolved, child: &MainChild, draft: &mut Draft) {
     let (kind, meta) = (child.kind, &child.meta);
     let has_started = draft.stored.start_time.is_some() || child.progress.running;
-    let replacing = Cause::new(REPLACING, format!("the {} is being replaced after an edit", kind.name));
+    let say_replacing = |draft: &mut Draft| {
+        // The old child may still count as admitted, which must not move the time of the transition.
+        let since = draft.stored.conditions.failing(condition::ADMITTED).map(|old| old.last_transition_time.0);
+        let message = format!("the {} is being replaced after an edit", kind.name);
+        draft.status.conditions.set(condition::ADMITTED, false, REPLACING, &message, since.unwrap_or(draft.now));
+    };
     if meta.is_terminating() {
         draft.plan.extend(Step::remove_finalizer(kind, meta, keys::FINALIZER));
         if is_replacing(draft) {
-            draft.fail(condition::ADMITTED, &replacing);
+            say_replacing(draft);
         }
     } else if !run.outdates(meta) {
         draft.plan.extend(main_child::relabel(run, resolved, child));
@@ -115,7 +120,7 @@ pub fn maintain(run: &Run, resolved: &Resolved, child: &MainChild, draft: &mut D
                 Step::delete(kind, meta)
             });
         }
-        draft.fail(condition::ADMITTED, &replacing);
+        say_replacing(draft);
     } else if draft.stored.start_time.is_none() || draft.stored.observed_generation != run.meta().generation {
         draft.notices.push(Notice::warning(
             "EditIgnored",

@@ -110,8 +110,9 @@ fn advance(run: &Run, draft: &mut Draft) {
     admission::report(child, admitted, run.cx, run.meta(), draft);
     match &found {
         Found::Owned(child) if child.is_unstamped() => draft.plan.extend(main_child::stamp(run, child)),
-        _ if !can_write => {}
+        // Even with no successor in sight, an outdated job must leave its queue before it runs.
         Found::Owned(child) if run.mode.is_job() => job::maintain(run, &resolved, child, draft),
+        _ if !can_write => {}
         Found::Owned(child) => service::maintain(run, &resolved, child, is_stocked, is_placeable || !admitted, draft),
         Found::Foreign(kind) => draft.conflict(kind, &run.meta().name),
         Found::Missing if is_placeable && is_stocked && run.mode.is_job() => job::create(run, &resolved, draft),

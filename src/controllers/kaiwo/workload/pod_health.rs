@@ -108,7 +108,8 @@ pub fn fail_with_pods(child: &MainChild, cause: &Cause, workload: &Meta, cx: &Co
 /// Reports on the pods of the admitted main child, or else on those of a download in progress.
 pub fn report(run: &Run, admitted: Option<&MainChild>, draft: &mut Draft) {
     let downloader = download::job_in_progress(run, draft);
-    let problem = downloader.as_ref().or(admitted).and_then(|child| {
+    let mut problem = None;
+    if let Some(child) = downloader.as_ref().or(admitted) {
         let is_job = *child.kind == builtin::JOB;
         let mut pods = pods(run.meta(), run.cx);
         pods.retain(|pod| {
@@ -118,8 +119,12 @@ pub fn report(run: &Run, admitted: Option<&MainChild>, draft: &mut Draft) {
                 pod.meta.label(keys::TYPE) != Some(keys::DOWNLOADER)
             }
         });
-        diagnose(child, &pods, run.cx, draft)
-    });
+        problem = diagnose(child, &pods, run.cx, draft);
+        // A Job that gives up deletes its pods before it says so, and their last problem is the cause.
+        if is_job && pods.is_empty() && problem.is_none() {
+            return;
+        }
+    }
     // A gated Deployment whose pods are refused is never admitted, and must still say why.
     let refused =
         || MainChild::cached(run.kind, run.meta(), run.cx)?.progress.pods_refused.as_deref().map(creation_failure);

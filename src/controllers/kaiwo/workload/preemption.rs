@@ -5,12 +5,14 @@
 use std::collections::BTreeSet;
 
 use k8s_openapi::jiff::Timestamp;
+use serde::Deserialize;
 use usher_crds::{
     Kind, Meta, builtin,
     kaiwo::{Phase, condition, kaiwo_job, kaiwo_service},
+    selector::Selector,
 };
 use usher_webhooks::kaiwo::{
-    cluster,
+    cluster::{self, LOCAL_QUEUES, NAMESPACES},
     workload::sizing::{counts_gpus, vendor_resource},
 };
 
@@ -22,7 +24,10 @@ use super::{
     run::{Run, helper_name},
 };
 use crate::{
-    controllers::{cause::Cause, kaiwo::children::JOBS},
+    controllers::{
+        cause::Cause,
+        kaiwo::{children::JOBS, local_queue::CLUSTER_QUEUES},
+    },
     kernel::{Context, Step},
 };
 
@@ -101,11 +106,28 @@ fn demand_time(run: &Run, resolved: &Resolved) -> Option<Timestamp> {
             }
         }
     }
-    let others = rivals.iter().filter(|rival| rival.meta.uid != run.meta().uid);
+    let name = &run.spec().cluster_queue;
+    let own = run.cx.get(&LOCAL_QUEUES, &run.meta().namespace, name);
+    let shared = own.as_ref().map_or(name, |local| &local.body.spec.cluster_queue);
+    let others = rivals
+        .iter()
+        .filter(|rival| rival.meta.uid != run.meta().uid && reaches(&rival.meta.namespace, name, shared, run.cx));
     let since = others
         .filter_map(|rival| Some(rival.body.status.conditions.failing(condition::ADMITTED)?.last_transition_time.0))
         .min()?;
     since.checked_add(settings.pending_threshold()).ok()
+}
+
+/// Whether a namespace's LocalQueue leads into this ClusterQueue. What waits anywhere else would gain nothing
+/// from a termination, and may be another tenant's.
+fn reaches(namespace: &str, local_queue: &str, cluster_queue: &str, cx: &Context) -> bool {
+    let is_selected = || {
+        let queue = cx.get(&CLUSTER_QUEUES, "", cluster_queue)?;
+        let selector = Selector::deserialize(queue.body.spec.get("namespaceSelector")?).ok()?;
+        Some(selector.matches(&cx.get(&NAMESPACES, "", namespace)?.meta.labels))
+    };
+    cx.get(&LOCAL_QUEUES, namespace, local_queue).is_some_and(|local| local.body.spec.cluster_queue == cluster_queue)
+        && is_selected() == Some(true)
 }
 
 /// Runs only once TERMINATING is stored, so that the deletion is never taken for drift. Claims stay.
