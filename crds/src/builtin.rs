@@ -8,6 +8,7 @@ use crate::{
 
 pub static CONFIG_MAP: Kind = Kind::new("", "v1", "ConfigMap", "configmaps");
 pub static CLAIM: Kind = Kind::new("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+pub static CONTROLLER_REVISION: Kind = Kind::new("apps", "v1", "ControllerRevision", "controllerrevisions");
 pub static CRD: Kind =
     Kind::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions").cluster_scoped();
 pub static CRON_JOB: Kind = Kind::new("batch", "v1", "CronJob", "cronjobs");
@@ -20,7 +21,9 @@ pub static MUTATING_WEBHOOKS: Kind =
 pub static NAMESPACE: Kind = Kind::new("", "v1", "Namespace", "namespaces").cluster_scoped();
 pub static NODE: Kind = Kind::new("", "v1", "Node", "nodes").cluster_scoped();
 pub static POD: Kind = Kind::new("", "v1", "Pod", "pods");
+pub static POD_TEMPLATE: Kind = Kind::new("", "v1", "PodTemplate", "podtemplates");
 pub static SECRET: Kind = Kind::new("", "v1", "Secret", "secrets");
+pub static SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub static VALIDATING_WEBHOOKS: Kind =
     Kind::new(ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations").cluster_scoped();
 

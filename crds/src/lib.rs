@@ -8,15 +8,18 @@ mod sparse;
 
 pub mod builtin;
 pub mod kaiwo;
+pub mod kthena;
 pub mod kueue;
 pub mod names;
 pub mod pod;
 pub mod ray;
 pub mod selector;
+pub mod volcano;
 
 mod conditions;
 mod digest;
 mod duration;
+mod int_or_percent;
 mod kind;
 mod meta;
 mod quantity;
@@ -25,6 +28,7 @@ mod schema;
 pub use conditions::{Conditions, shorten};
 pub use digest::{digest, sha256_hex};
 pub use duration::Duration;
+pub use int_or_percent::IntOrPercent;
 pub use kind::Kind;
 pub use meta::{Embedded, EmbeddedMeta, Labels, Meta, Object, Owner};
 pub use quantity::{Amount, Quantity};

@@ -19,6 +19,7 @@ open_structs! {
         pub volumes: Vec<Volume>,
         pub restart_policy: String,
         pub scheduler_name: String,
+        pub runtime_class_name: String,
         pub security_context: Option<SecurityContext>,
         pub image_pull_secrets: Vec<NameRef>,
         pub affinity: Affinity,

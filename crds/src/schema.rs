@@ -10,6 +10,7 @@ pub struct Definition {
     kind: &'static Kind,
     schema: Value,
     columns: Vec<Value>,
+    scale: Option<Value>,
 }
 
 impl Definition {
@@ -20,12 +21,19 @@ impl Definition {
             settings.meta_schema = None;
         });
         let generator = settings.with_transform(RecursiveTransform(make_structural)).into_generator();
-        Self { kind, schema: generator.into_root_schema_for::<Root>().to_value(), columns: Vec::new() }
+        Self { kind, schema: generator.into_root_schema_for::<Root>().to_value(), columns: Vec::new(), scale: None }
     }
 
     /// Adds a column to `kubectl get`.
     pub(crate) fn column(mut self, name: &str, type_: &str, json_path: &str) -> Self {
         self.columns.push(json!({"name": name, "type": type_, "jsonPath": json_path}));
+        self
+    }
+
+    /// Adds the scale subresource, from the JSON paths of the wanted count, the actual count and the pod selector.
+    pub(crate) fn scalable(mut self, wanted: &str, actual: &str, selector: &str) -> Self {
+        self.scale =
+            Some(json!({"specReplicasPath": wanted, "statusReplicasPath": actual, "labelSelectorPath": selector}));
         self
     }
 
@@ -48,6 +56,9 @@ impl Definition {
             json!({"name": kind.version, "served": true, "storage": true, "schema": {"openAPIV3Schema": self.schema}});
         if self.schema["properties"].get("status").is_some() {
             version["subresources"] = json!({"status": {}});
+        }
+        if let Some(scale) = &self.scale {
+            version["subresources"]["scale"] = scale.clone();
         }
         if !self.columns.is_empty() {
             version["additionalPrinterColumns"] = self.columns.clone().into();
@@ -101,6 +112,11 @@ fn make_referent_optional(schema: &mut Schema) {
 /// The schema of an object whose fields are all kept as written.
 pub(crate) fn any_object(_: &mut SchemaGenerator) -> Schema {
     schemars::json_schema!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
+}
+
+/// The schema of any JSON, kept as written.
+pub(crate) fn any_value(_: &mut SchemaGenerator) -> Schema {
+    schemars::json_schema!({"x-kubernetes-preserve-unknown-fields": true})
 }
 
 /// Makes server-side apply merge a list by the field `key`.

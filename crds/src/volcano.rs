@@ -1,0 +1,8 @@
+//! Volcano's kinds and names.
+
+use crate::Kind;
+
+pub static POD_GROUP: Kind = Kind::new("scheduling.volcano.sh", "v1beta1", "PodGroup", "podgroups").partner(&[]);
+
+/// The `schedulerName` of pods that Volcano places.
+pub const SCHEDULER: &str = "volcano";
