@@ -1,6 +1,6 @@
 //! The parts of a pod template that Usher reads or sets. Everything else passes through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{EmbeddedMeta, Quantity, Rest, selector::Requirement};
 
@@ -143,11 +143,8 @@ impl PodSpec {
 
     /// Appends the pull secrets that are not yet listed.
     pub fn add_pull_secrets(&mut self, secrets: &[NameRef]) {
-        for secret in secrets {
-            if !self.image_pull_secrets.contains(secret) {
-                self.image_pull_secrets.push(secret.clone());
-            }
-        }
+        let mut listed: BTreeSet<_> = self.image_pull_secrets.iter().map(|secret| secret.name.clone()).collect();
+        self.image_pull_secrets.extend(secrets.iter().filter(|secret| listed.insert(secret.name.clone())).cloned());
     }
 }
 
