@@ -22,6 +22,8 @@ const ORDINARY_WAITS: [&str; 3] = ["", "ContainerCreating", "PodInitializing"];
 pub struct PodState {
     pub stage: Stage,
     pub gates: Vec<String>,
+    /// Of all its containers together.
+    pub restarts: u32,
     pub problem: Option<Cause>,
 }
 
@@ -89,6 +91,7 @@ struct ContainerStatus {
     name: String,
     image: String,
     ready: bool,
+    restart_count: u32,
     state: ContainerState,
     last_state: ContainerState,
 }
@@ -110,7 +113,11 @@ struct Detail {
 
 impl From<Fields> for PodState {
     fn from(Fields { metadata, spec, status }: Fields) -> Self {
-        let unscheduled = Reported::find(&status.conditions, "PodScheduled", false);
+        // The API server writes the reason SchedulingGated, and it stays until a scheduler has a verdict.
+        let unscheduled = Reported::find(&status.conditions, "PodScheduled", false)
+            .filter(|condition| condition.reason != "SchedulingGated");
+        let containers = || status.init_container_statuses.iter().chain(&status.container_statuses);
+        let restarts = containers().map(|container| container.restart_count).fold(0, u32::saturating_add);
         let stage = match status.phase.as_str() {
             "Succeeded" => Stage::Succeeded,
             "Failed" => Stage::Failed,
@@ -122,16 +129,16 @@ impl From<Fields> for PodState {
         let pod = &metadata.name;
         let problem = match stage {
             Stage::Succeeded | Stage::Unseen { .. } | Stage::Running { ready: true } => None,
-            Stage::Unplaced => unscheduled.filter(|condition| condition.reason != "SchedulingGated").map(|condition| {
+            Stage::Unplaced => unscheduled.map(|condition| {
                 Cause::new("Unschedulable", explain(format!("pod {pod} fits on no node"), &[&condition.message]))
             }),
             // An eviction kills the containers, whose exit codes then say nothing.
             Stage::Failed if !status.reason.is_empty() => {
                 Some(Cause::new("PodFailed", explain(format!("pod {pod} failed"), &[&status.reason, &status.message])))
             }
-            _ => status.init_container_statuses.iter().chain(&status.container_statuses).find_map(|c| c.problem(pod)),
+            _ => containers().find_map(|container| container.problem(pod)),
         };
-        Self { stage, gates: spec.scheduling_gates.into_iter().map(|gate| gate.name).collect(), problem }
+        Self { stage, restarts, gates: spec.scheduling_gates.into_iter().map(|gate| gate.name).collect(), problem }
     }
 }
 
@@ -141,7 +148,7 @@ impl ContainerStatus {
         if let Some(Detail { reason, message, .. }) = &self.state.waiting {
             if PULL_FAILURES.contains(&reason.as_str()) {
                 let summary = format!("{} cannot pull image {}", container(), self.image);
-                return Some(Cause::new("ImagePullFailed", explain(summary, &[message])));
+                return Some(Cause::new("ImagePullFailed", explain(summary, &[reason, message])));
             }
             if reason != "CrashLoopBackOff" && !ORDINARY_WAITS.contains(&reason.as_str()) {
                 return Some(Cause::new(

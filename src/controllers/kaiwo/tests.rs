@@ -218,8 +218,15 @@ fn a_pod_that_no_scheduler_takes_up_names_its_scheduler() {
     let mut cluster = Cluster::with("KaiwoService", "image: a");
     cluster.0.push(yaml(
         "{apiVersion: v1, kind: Pod, spec: {schedulerName: absent}, metadata: {namespace: ns, name: p,
-            creationTimestamp: '1969-12-31T23:58:00Z', labels: {kaiwo.silogen.ai/run-id: w-uid}}}",
+            creationTimestamp: '1969-12-31T23:00:00Z', labels: {kaiwo.silogen.ai/run-id: w-uid}},
+            status: {conditions: [{type: PodScheduled, status: 'False', reason: SchedulingGated}]}}",
     ));
+    cluster.settle();
+    // Kueue has only just lifted the gate, so the scheduler has a minute yet.
+    assert_eq!(cluster.plan().wake_at, Timestamp::from_second(60).ok());
+    for condition in cluster.0[0]["status"]["conditions"].as_array_mut().unwrap() {
+        condition["lastTransitionTime"] = "1969-12-31T23:59:00Z".into();
+    }
     cluster.settle();
     assert_eq!(
         cluster.condition("PodsHealthy")["message"],

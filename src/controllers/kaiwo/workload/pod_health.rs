@@ -6,7 +6,10 @@ use k8s_openapi::jiff::SignedDuration;
 use serde::Deserialize;
 use usher_crds::{
     Meta, Object, builtin,
-    kaiwo::{condition::PODS_HEALTHY, keys},
+    kaiwo::{
+        condition::{ADMITTED, PODS_HEALTHY},
+        keys,
+    },
 };
 use usher_webhooks::view::{Filter, Select, Shape, Watch};
 
@@ -144,7 +147,7 @@ pub fn set(problem: Option<&Cause>, draft: &mut Draft) {
 pub fn diagnose(child: &MainChild, pods: &[Pod], cx: &Context, draft: &mut Draft) -> Option<Cause> {
     let (ended, live): (Vec<_>, Vec<_>) = pods.iter().partition(|pod| pod.body.0.has_ended());
     if let Some(problem) =
-        live.iter().find_map(|pod| pod.body.0.problem.clone().or_else(|| silent_problem(pod, cx, draft)))
+        live.iter().find_map(|pod| pod.body.0.problem.clone().or_else(|| silent_problem(pod, pods, cx, draft)))
     {
         return Some(problem);
     }
@@ -165,14 +168,21 @@ fn creation_failure(message: &str) -> Cause {
 }
 
 /// A problem that the pod's own status does not show.
-fn silent_problem(pod: &Pod, cx: &Context, draft: &mut Draft) -> Option<Cause> {
+fn silent_problem(pod: &Pod, siblings: &[Pod], cx: &Context, draft: &mut Draft) -> Option<Cause> {
     let name = &pod.meta.name;
     match &pod.body.0.stage {
         Stage::Placed => complaint(&MOUNT_FAILURES, &pod.meta, cx).map(|message| {
             Cause::new("ContainerNotStarted", explain(format!("pod {name} cannot mount a volume"), &[&message]))
         }),
+        // A sibling with a node shows that the scheduler runs, and this pod has only just lost its gate.
+        Stage::Unseen { .. }
+            if siblings.iter().any(|sibling| matches!(sibling.body.0.stage, Stage::Placed | Stage::Running { .. })) =>
+        {
+            None
+        }
         Stage::Unseen { scheduler, created: Some(created) } => {
-            let overdue_at = created.0.checked_add(SCHEDULER_PATIENCE).ok()?;
+            let admitted = draft.status.conditions.holding(ADMITTED).map(|admitted| admitted.last_transition_time.0);
+            let overdue_at = created.0.max(admitted.unwrap_or(created.0)).checked_add(SCHEDULER_PATIENCE).ok()?;
             if cx.now < overdue_at {
                 draft.plan.wake_by(overdue_at);
                 return None;
