@@ -47,6 +47,19 @@ impl Conditions {
         }
     }
 
+    /// The condition, if it has this status and did not have it for the same reason in `old`.
+    pub fn news(&self, old: &Self, type_: &str, holds: bool) -> Option<&Condition> {
+        let status = if holds { "True" } else { "False" };
+        let is_old =
+            |new: &Condition| old.get(type_).is_some_and(|old| old.status == status && old.reason == new.reason);
+        self.get(type_).filter(|new| new.status == status && !is_old(new))
+    }
+
+    /// Says in every condition which generation it describes.
+    pub fn observe(&mut self, generation: i64) {
+        self.0.iter_mut().for_each(|condition| condition.observed_generation = Some(generation));
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.0.retain(|condition| keep(&condition.type_));
     }

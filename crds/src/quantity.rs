@@ -86,10 +86,30 @@ impl Amount {
         Some(Self(if text.starts_with('-') { -nanos } else { nanos }))
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+
+    pub fn times(self, factor: u32) -> Self {
+        Self(self.0.saturating_mul(factor.into()))
+    }
+
     /// Whole units, rounded up, and clamped to what fits.
     pub fn ceil(self) -> i64 {
         let units = ceil_div(self.0, NANOS);
         units.try_into().unwrap_or(if units < 0 { i64::MIN } else { i64::MAX })
+    }
+}
+
+/// One spelling for each value. Stored digests are made from it, so it must never change.
+impl fmt::Display for Amount {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [("Gi", NANOS << 30), ("Mi", NANOS << 20), ("", NANOS), ("m", NANOS / 1000)];
+        match units.into_iter().find(|(_, size)| self.0 % size == 0) {
+            _ if self.0 == 0 => out.write_str("0"),
+            Some((suffix, size)) => write!(out, "{}{suffix}", self.0 / size),
+            None => write!(out, "{}n", self.0),
+        }
     }
 }
 
@@ -142,6 +162,12 @@ mod tests {
     }
 
     proptest::proptest! {
+        #[test]
+        fn what_is_printed_reads_back(nanos: i64, shift in 0..40) {
+            let amount = Amount(i128::from(nanos) << shift);
+            proptest::prop_assert_eq!(Amount::parse(&amount.to_string()), Some(amount));
+        }
+
         #[test]
         fn a_sign_mirrors_the_value(text in "[0-9]{0,45}\\.?[0-9]{0,45}([KMGTPE]i?|[numk]|e-?[0-9]{1,11}|é)?") {
             let negated = Amount::parse(&format!("-{text}")).map(|amount| Amount(-amount.0));

@@ -3,11 +3,11 @@
 use std::{cell::Cell, ops::Deref, sync::Arc};
 
 use k8s_openapi::jiff::Timestamp;
-use usher_crds::{Meta, Object};
+use usher_crds::{Kind, Meta, Object};
 use usher_webhooks::view::{Shape, View, Watch};
 
 use super::{
-    Step,
+    Plan, Step,
     ledger::{Ledger, Refusal},
 };
 
@@ -15,7 +15,7 @@ pub struct Context<'a> {
     view: &'a View<'a>,
     pub now: Timestamp,
     ledger: &'a Ledger,
-    /// The plan saw an object that no watch covers, so it has to look again unprompted.
+    /// The plan saw a stranger's object or one that no watch covers, so it has to look again unprompted.
     pub(super) polls: Cell<bool>,
 }
 
@@ -47,8 +47,17 @@ impl<'a> Context<'a> {
         match self.get(watch, &owner.namespace, name).or_else(unwatched) {
             None => Child::Missing,
             Some(child) if child.meta.is_controlled_by(owner) => Child::Owned(child),
-            Some(child) => Child::Foreign(child),
+            Some(child) => {
+                self.polls.set(true);
+                Child::Foreign(child)
+            }
         }
+    }
+
+    /// The names at which a create met an existing object. A plan with many children creates those that its
+    /// cache lacks without asking first, and uses [`Self::child`] only for these.
+    pub fn found_taken(&self, kind: &Kind) -> impl Iterator<Item = &str> {
+        self.ledger.taken.iter().filter(move |target| target.kind == kind).map(|target| target.key.name.as_str())
     }
 
     /// `owner`'s child, if the cache has it.
@@ -60,5 +69,12 @@ impl<'a> Context<'a> {
     /// for as long as it is planned.
     pub fn refusal(&self, step: &Step) -> Option<&Refusal> {
         self.ledger.refusal(step)
+    }
+
+    /// The first refusal among a plan's steps, as a message for a condition.
+    pub fn first_refusal(&self, plan: &Plan) -> Option<String> {
+        plan.steps().find_map(|step| {
+            Some(format!("cannot {} {}: {}", step.action.verb(), step.target, self.refusal(step)?.message))
+        })
     }
 }

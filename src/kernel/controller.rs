@@ -1,9 +1,11 @@
 //! A plan function, and what it is run for.
 
+use std::time::Duration;
+
 use usher_crds::{Kind, Meta, Object};
 use usher_webhooks::view::{Key, Shape, Source, Watch};
 
-use super::{Context, Plan, step::Basis};
+use super::{Context, Plan, ledger::LONGEST_RETRY, step::Basis};
 
 /// The object that a plan was made for.
 #[derive(Clone, Debug)]
@@ -26,6 +28,7 @@ pub struct Controller {
     pub name: &'static str,
     pub(super) primary: Option<&'static Source>,
     pub(super) plan: Box<Planner>,
+    pub(super) longest_retry: Duration,
 }
 
 impl Controller {
@@ -39,12 +42,17 @@ impl Controller {
             let object = cx.get(watch, &key.namespace, &key.name)?;
             Some((plan(&object, cx), Some(Subject::of(watch.source.kind, &object.meta))))
         };
-        Self { name, primary: Some(&watch.source), plan: Box::new(plan) }
+        Self { name, primary: Some(&watch.source), plan: Box::new(plan), longest_retry: LONGEST_RETRY }
     }
 
     /// Plans for the cluster as a whole. There is no status, and a step's events go to what it wrote.
     pub fn for_cluster(name: &'static str, plan: fn(&Context) -> Plan) -> Self {
-        Self { name, primary: None, plan: Box::new(move |_, cx| Some((plan(cx), None))) }
+        Self { name, primary: None, plan: Box::new(move |_, cx| Some((plan(cx), None))), longest_retry: LONGEST_RETRY }
+    }
+
+    /// Lets the pause between attempts at a refused step grow past the usual 30 seconds.
+    pub fn retrying_up_to(self, longest_retry: Duration) -> Self {
+        Self { longest_retry, ..self }
     }
 }
 

@@ -10,11 +10,11 @@ use tokio::time::Instant;
 use super::{Action, Plan, Step, step::Target};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
-const LONGEST_RETRY: Duration = Duration::from_secs(30);
+pub const LONGEST_RETRY: Duration = Duration::from_secs(30);
 
-/// The pause after `failures` failures in a row: `first`, doubling each time up to 30 seconds.
-pub fn back_off(first: Duration, failures: u32) -> Duration {
-    first.saturating_mul(2_u32.saturating_pow(failures.saturating_sub(1))).min(LONGEST_RETRY)
+/// The pause after `failures` failures in a row: `first`, doubling each time up to `longest`.
+pub fn back_off(first: Duration, longest: Duration, failures: u32) -> Duration {
+    first.saturating_mul(2_u32.saturating_pow(failures.saturating_sub(1))).min(longest)
 }
 
 #[derive(Debug)]
@@ -34,7 +34,11 @@ enum Record {
 }
 
 #[derive(Debug, Default)]
-pub struct Ledger(HashMap<u64, (Target, Record)>);
+pub struct Ledger {
+    steps: HashMap<u64, (Target, Record)>,
+    /// What could not be created because its name was in use.
+    pub taken: HashSet<Target>,
+}
 
 impl Ledger {
     pub fn refusal(&self, step: &Step) -> Option<&Refusal> {
@@ -60,14 +64,14 @@ impl Ledger {
 
     pub fn done(&mut self, step: &Step, version: String, now: Instant) {
         let record = if step.basis.is_some() { Record::Done(version) } else { Record::Created(now) };
-        self.0.insert(step.identity(), (step.target.clone(), record));
+        self.steps.insert(step.identity(), (step.target.clone(), record));
     }
 
     /// Records a refusal, and says whether it is news.
-    pub fn refused(&mut self, step: &Step, message: String, now: Instant) -> bool {
+    pub fn refused(&mut self, step: &Step, message: String, now: Instant, longest: Duration) -> bool {
         let failures = self.refusal(step).map_or(0, |refusal| refusal.failures).saturating_add(1);
-        let refusal = Refusal { message, failures, retry_at: now + back_off(FIRST_RETRY, failures) };
-        self.0.insert(step.identity(), (step.target.clone(), Record::Refused(refusal)));
+        let refusal = Refusal { message, failures, retry_at: now + back_off(FIRST_RETRY, longest, failures) };
+        self.steps.insert(step.identity(), (step.target.clone(), Record::Refused(refusal)));
         failures == 1
     }
 
@@ -75,17 +79,17 @@ impl Ledger {
     pub fn settle(&mut self, plan: &Plan) -> Option<Instant> {
         let targets: HashSet<_> = plan.steps().map(|step| &step.target).collect();
         let planned: HashSet<_> = plan.steps().map(Step::identity).collect();
-        self.0.retain(|identity, (target, record)| match record {
+        self.steps.retain(|identity, (target, record)| match record {
             Record::Refused(_) => targets.contains(target),
             Record::Created(_) | Record::Done(_) => planned.contains(identity),
         });
-        self.0.shrink_to_fit();
+        self.steps.shrink_to_fit();
         plan.steps().filter_map(|step| Some(self.refusal(step)?.retry_at)).min()
     }
 
     fn record(&self, step: &Step) -> Option<&Record> {
         // Most ledgers are empty, and an identity costs a pass over the whole object.
-        if self.0.is_empty() { None } else { self.0.get(&step.identity()).map(|(_, record)| record) }
+        if self.steps.is_empty() { None } else { self.steps.get(&step.identity()).map(|(_, record)| record) }
     }
 }
 
@@ -103,14 +107,14 @@ mod tests {
 
     #[test]
     fn retries_slow_down_to_thirty_seconds() {
-        let seconds = [1, 2, 3, 6, u32::MAX].map(|failures| back_off(FIRST_RETRY, failures).as_secs());
+        let seconds = [1, 2, 3, 6, u32::MAX].map(|failures| back_off(FIRST_RETRY, LONGEST_RETRY, failures).as_secs());
         assert_eq!(seconds, [1, 2, 4, 30, 30]);
     }
 
     #[test]
     fn a_refused_step_waits_out_its_back_off_whatever_else_changes() {
         let (mut ledger, now) = (Ledger::default(), Instant::now());
-        assert!(ledger.refused(&patch("1"), "quota".into(), now));
+        assert!(ledger.refused(&patch("1"), "quota".into(), now, LONGEST_RETRY));
         assert_eq!(ledger.settle(&Plan::of([patch("2")])), Some(now + FIRST_RETRY));
         assert!(!ledger.is_due(&patch("2"), now));
         assert!(ledger.is_due(&patch("2"), now + FIRST_RETRY));

@@ -26,7 +26,7 @@ pub use api::Api;
 pub use caches::Caches;
 pub use context::{Child, Context};
 pub use controller::Controller;
-pub use difference::merge_patch;
+pub use difference::{covers, merge_patch};
 pub use plan::{Notice, Plan};
 pub use reconcile::run;
 pub use step::{Action, Live, Manifest, Step, meta_patch};

@@ -3,7 +3,7 @@
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use anyhow::{Context as _, anyhow, bail};
-use futures::{FutureExt, StreamExt, future::try_join_all, stream::FuturesUnordered};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream::FuturesUnordered};
 use k8s_openapi::jiff::Timestamp;
 use tokio::{sync::mpsc, task::JoinSet, time::Instant};
 use tracing::Instrument;
@@ -14,7 +14,7 @@ use super::{
     controller::Subject,
     events,
     execute::{Executor, Outcome},
-    ledger::back_off,
+    ledger::{LONGEST_RETRY, back_off},
     schedule::{Next, Schedule, Turn},
 };
 use crate::metrics::{Metrics, ReconcileResult};
@@ -23,12 +23,17 @@ use crate::metrics::{Metrics, ReconcileResult};
 const WORKERS: usize = 8;
 const PARALLEL_STEPS: usize = 16;
 /// A reconcile that has not settled after this many plans lets others go first.
-const ROUNDS: usize = 12;
+const ROUNDS: usize = 24;
 /// The first pause after a conflict, which the watch usually ends sooner, and after anything else.
 const CONFLICT_PAUSE: Duration = Duration::from_millis(50);
 const PAUSE: Duration = Duration::from_secs(1);
 /// The wall clock can jump, so a long wait is checked against it this often.
 const LONGEST_SLEEP: Duration = Duration::from_mins(10);
+/// An object with thousands of children changes all the time, and each plan looks at them all. So after a
+/// plan that took long, it rests for a multiple of that time while further changes gather.
+const SLOW_PLAN: Duration = Duration::from_millis(2);
+const REST_FACTOR: u32 = 20;
+const LONGEST_REST: Duration = Duration::from_secs(2);
 const EVENT_DRAIN: Duration = Duration::from_secs(2);
 
 /// Runs the controllers until `stop` completes; no step is sent after that. Fails if a worker dies.
@@ -128,11 +133,14 @@ impl Kernel {
             self.metrics.count_reconcile(controller.name, result, started.elapsed(), self.schedule.depth(lane));
             let setbacks = &mut turn.memory.setbacks;
             *setbacks = if pause.is_some() { setbacks.saturating_add(1) } else { 0 };
-            let retry_at = pause.map(|first| Instant::now() + back_off(first, *setbacks));
+            let retry_at = pause.map(|first| Instant::now() + back_off(first, LONGEST_RETRY, *setbacks));
             let next = match ending {
                 Ok(Ok(Ending::Gone)) => Next::Forget,
                 _ => Next::Wait(wake_at.into_iter().chain(retry_at).min()),
             };
+            if turn.plan_time > SLOW_PLAN {
+                tokio::time::sleep((turn.plan_time * REST_FACTOR).min(LONGEST_REST)).await;
+            }
             self.schedule.finish(turn, &next);
             // A reconcile that writes nothing never waits, and would keep the watches from their turn.
             tokio::task::yield_now().await;
@@ -143,7 +151,9 @@ impl Kernel {
         let mut answers = Answers::new();
         let started = Instant::now();
         for _ in 0..ROUNDS {
+            let planning = Instant::now();
             let Attempt { planned, needs, polls } = self.plan(controller, turn, &answers);
+            turn.plan_time = planning.elapsed();
             if !needs.is_empty() {
                 if !self.meet(needs, &mut answers).await? {
                     return Ok(Ending::Waiting);
@@ -152,13 +162,16 @@ impl Kernel {
             }
             let Some((plan, subject)) = planned else { return Ok(Ending::Gone) };
             if plan.steps().any(|step| turn.memory.ledger.is_due(step, started)) {
-                if !self.perform(&plan, subject.as_ref(), turn, started).await? {
+                if !self.perform(controller, &plan, subject.as_ref(), turn, started).await? {
                     return Ok(Ending::Stale);
                 }
                 answers.clear();
                 continue;
             }
             let retry_at = turn.memory.ledger.settle(&plan);
+            turn.memory.ledger.taken.retain(|_| polls);
+            // What was created in this reconcile and is missing again is created again in the next.
+            let polls = polls || plan.steps().any(|step| step.creates() && turn.memory.ledger.refusal(step).is_none());
             let wake_at = plan.wake_at.map(instant_of).into_iter().chain(retry_at).min();
             return Ok(if self.report(plan, subject).await? {
                 Ending::Settled { wake_at, polls }
@@ -192,8 +205,9 @@ impl Kernel {
             }
         }
         if caches_filled {
-            let results =
-                try_join_all(queries.iter().map(|query| self.executor.read(query))).await.context("reading")?;
+            let reads: Vec<_> = queries.iter().map(|query| self.executor.read(query)).collect();
+            let results: Vec<_> =
+                futures::stream::iter(reads).buffered(PARALLEL_STEPS).try_collect().await.context("reading")?;
             answers.extend(queries.into_iter().zip(results));
         }
         Ok(caches_filled)
@@ -202,6 +216,7 @@ impl Kernel {
     /// Sends the steps that are due. False if the plan turned out to be stale.
     async fn perform(
         &self,
+        controller: &Controller,
         plan: &Plan,
         subject: Option<&Subject>,
         turn: &mut Turn,
@@ -225,8 +240,11 @@ impl Kernel {
                         turn.memory.ledger.done(step, version.unwrap_or_default(), started);
                         self.record(subject.or(written.as_ref()), step.notices.clone()).await;
                     }
-                    Outcome::Refused(message) => self.note_refusal(step, subject, message, turn).await,
-                    Outcome::Stale => current = false,
+                    Outcome::Refused(message) => self.note_refusal(controller, step, subject, message, turn).await,
+                    Outcome::Stale => {
+                        turn.memory.ledger.taken.extend(step.creates().then(|| step.target.clone()));
+                        current = false;
+                    }
                     Outcome::Unavailable(error) => {
                         outage = Some(anyhow!(error).context(format!("writing {}", step.target)));
                     }
@@ -236,8 +254,15 @@ impl Kernel {
         outage.map_or(Ok(current), Err)
     }
 
-    async fn note_refusal(&self, step: &Step, subject: Option<&Subject>, message: String, turn: &mut Turn) {
-        if turn.memory.ledger.refused(step, message.clone(), Instant::now()) {
+    async fn note_refusal(
+        &self,
+        controller: &Controller,
+        step: &Step,
+        subject: Option<&Subject>,
+        message: String,
+        turn: &mut Turn,
+    ) {
+        if turn.memory.ledger.refused(step, message.clone(), Instant::now(), controller.longest_retry) {
             tracing::warn!(target_object = %step.target, action = step.action.verb(), error = message, "write refused; retrying");
             let notice =
                 step.failure_reason.iter().map(|reason| Notice::warning(reason, format!("{}: {message}", step.target)));

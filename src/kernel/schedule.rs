@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeSet, HashMap, VecDeque},
     convert::Infallible,
     sync::Arc,
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -65,6 +66,8 @@ pub struct Turn {
     id: Id,
     pub key: Arc<Key>,
     pub memory: Memory,
+    /// How long its latest plan took to make.
+    pub plan_time: Duration,
 }
 
 pub enum Next {
@@ -129,7 +132,7 @@ impl Schedule {
         if let Some(time) = slot.timer.take() {
             state.timers.remove(&(time, id));
         }
-        Some(Turn { id, key: slot.key.clone(), memory: std::mem::take(&mut slot.memory) })
+        Some(Turn { id, key: slot.key.clone(), memory: std::mem::take(&mut slot.memory), plan_time: Duration::ZERO })
     }
 
     /// Starts a plan: it will see every change so far, and only what it reads can wake it.
@@ -150,7 +153,7 @@ impl Schedule {
         }
     }
 
-    pub fn finish(&self, Turn { id, key, memory }: Turn, next: &Next) {
+    pub fn finish(&self, Turn { id, key, memory, .. }: Turn, next: &Next) {
         let state = &mut *self.state.lock();
         let Some(slot) = state.slots.get_mut(&id) else { return };
         let woken = slot.progress == Progress::Running { woken: true };
@@ -221,8 +224,6 @@ impl State {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use usher_crds::ray::RAY_JOB;
     use usher_webhooks::view::Store;
 

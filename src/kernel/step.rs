@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use usher_crds::{Kind, Meta, digest, to_json};
+use usher_crds::{Kind, LazySpec, Meta, digest, to_json};
 use usher_webhooks::view::Key;
 
 use super::{difference::covers, plan::Notice};
@@ -26,6 +26,14 @@ pub struct Manifest {
 pub struct Live<'a> {
     pub meta: &'a Meta,
     pub body: Value,
+}
+
+impl<'a> Live<'a> {
+    pub fn of_spec(meta: &'a Meta, spec: &LazySpec) -> Self {
+        let mut body = json!({});
+        body["spec"] = spec.read().unwrap_or_default();
+        Self { meta, body }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -122,7 +130,20 @@ impl Step {
 
     /// Patches whatever `edit` changes in the metadata; nothing if it changes nothing.
     pub fn edit_meta(kind: &'static Kind, live: &Meta, edit: impl FnOnce(&mut Meta)) -> Option<Self> {
-        meta_patch(live, edit).map(|patch| Self::patch(kind, live, json!({"metadata": patch})))
+        Self::patch_both(kind, live, None, meta_patch(live, edit))
+    }
+
+    /// One patch for the body and the metadata; nothing if there is neither.
+    pub fn patch_both(
+        kind: &'static Kind,
+        live: &Meta,
+        mut body: Option<Value>,
+        metadata: Option<Value>,
+    ) -> Option<Self> {
+        if let Some(metadata) = metadata {
+            body.get_or_insert_default()["metadata"] = metadata;
+        }
+        body.map(|patch| Self::patch(kind, live, patch))
     }
 
     pub fn remove_finalizer(kind: &'static Kind, live: &Meta, finalizer: &str) -> Option<Self> {

@@ -38,14 +38,8 @@ fn plan(Object { meta, body: node }: &Object<Node>, cx: &Context) -> Plan {
             set_taint(meta, &mut taints, config.body.spec.gpu_taint().filter(|_| in_pool && node.pool.gpus > 0));
         }
     });
-    let mut patch = json!({});
-    if let Some(metadata) = metadata {
-        patch["metadata"] = metadata;
-    }
-    if taints != node.spec.taints {
-        patch["spec"] = json!({"taints": taints});
-    }
-    Plan::of((patch != json!({})).then(|| Step::patch(&builtin::NODE, meta, patch)))
+    let body = (taints != node.spec.taints).then(|| json!({"spec": {"taints": taints}}));
+    Plan::of(Step::patch_both(&builtin::NODE, meta, body, metadata))
 }
 
 fn label_pool(meta: &mut Meta, member: Option<&Node>) {

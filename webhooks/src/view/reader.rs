@@ -1,6 +1,10 @@
 //! Reading the store.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use usher_crds::{Kind, Object};
 
@@ -24,7 +28,7 @@ pub enum Select {
 pub type Answers = HashMap<Query, Vec<Entry>>;
 
 /// Something that was read but is not known yet. The reader saw nothing there, so its result is void.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Need {
     Cache(&'static Source),
     Answer(Query),
@@ -35,7 +39,7 @@ pub struct View<'a> {
     store: &'a Store,
     answers: Option<&'a Answers>,
     on_read: Option<&'a dyn Fn(Topic)>,
-    needs: RefCell<Vec<Need>>,
+    needs: RefCell<HashSet<Need>>,
 }
 
 impl<'a> View<'a> {
@@ -52,8 +56,13 @@ impl<'a> View<'a> {
         Self { on_read: Some(on_read), ..self }
     }
 
+    /// Whether something that was read is not known yet, so that the rest of the plan is wasted work.
+    pub fn is_incomplete(&self) -> bool {
+        !self.needs.borrow().is_empty()
+    }
+
     pub fn into_needs(self) -> Vec<Need> {
-        self.needs.into_inner()
+        self.needs.into_inner().into_iter().collect()
     }
 
     /// The version at which a kind is served, if it is.
@@ -135,9 +144,6 @@ impl<'a> View<'a> {
     }
 
     fn need(&self, need: Need) {
-        let mut needs = self.needs.borrow_mut();
-        if !needs.contains(&need) {
-            needs.push(need);
-        }
+        self.needs.borrow_mut().insert(need);
     }
 }

@@ -41,16 +41,12 @@ fn plan(Object { meta, body: config }: &Object<QueueConfig>, cx: &Context) -> Pl
     };
     let mut status = config.status.clone();
     if verdict.is_ok() { "READY" } else { "FAILED" }.clone_into(&mut status.status);
-    let mut notices = Vec::new();
     match &verdict {
         Ok(message) => status.conditions.set(READY, true, "Synced", message, cx.now),
-        Err(Cause { reason, message }) => {
-            if status.conditions.failing(READY).is_none_or(|old| old.reason != *reason) {
-                notices.push(Notice::warning(*reason, message));
-            }
-            status.conditions.set(READY, false, reason, message, cx.now);
-        }
+        Err(Cause { reason, message }) => status.conditions.set(READY, false, reason, message, cx.now),
     }
+    let news = status.conditions.news(&config.status.conditions, READY, false);
+    let notices = news.map(|new| Notice::warning(&new.reason, &new.message)).into_iter().collect();
     plan.set_status(&config.status, &status, notices);
     plan
 }

@@ -3,7 +3,6 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
 use usher_crds::{
     Kind, Meta, Object, Owner,
     kaiwo::{SINGLETON, kaiwo_queue_config::KIND, keys},
@@ -77,8 +76,7 @@ impl<'a> Sync<'a> {
             decorate(meta, wanted);
             adopt(meta);
         });
-        let Some(patch) = join(change, metadata) else { return };
-        let update = Step::patch(kind, meta, patch);
+        let Some(update) = Step::patch_both(kind, meta, change, metadata) else { return };
         let refusal = self.cx.refusal(&update);
         if may_be_immutable && (is_topology || refusal.is_some_and(|refusal| refusal.message.contains("immutable"))) {
             self.plan
@@ -133,13 +131,6 @@ fn reason(kind: &Kind, outcome: &str) -> String {
 fn announced(step: Step, outcome: &str) -> Step {
     let notice = Notice::normal(reason(step.target.kind, outcome), format!("{outcome} {}", step.target));
     step.announce(notice)
-}
-
-fn join(change: Option<Value>, metadata: Option<Value>) -> Option<Value> {
-    let Some(metadata) = metadata else { return change };
-    let mut patch = change.unwrap_or_else(|| json!({}));
-    patch["metadata"] = metadata;
-    Some(patch)
 }
 
 fn decorate(meta: &mut Meta, wanted: &Wanted) {

@@ -89,10 +89,7 @@ impl<'a> Draft<'a> {
 
     /// Says whether the children could be written. With nothing `attempted` there is nothing to say.
     pub fn report_writes(&mut self, cx: &Context, attempted: bool) {
-        let refused = self.plan.steps().find_map(|step| {
-            let message = format!("cannot {} {}: {}", step.action.verb(), step.target, cx.refusal(step)?.message);
-            Some(Cause::new("ChildRejected", message))
-        });
+        let refused = cx.first_refusal(&self.plan).map(|message| Cause::new("ChildRejected", message));
         match self.blocked.take().or(refused) {
             Some(cause) => self.fail(condition::RESOURCES_APPLIED, &cause),
             None if attempted => {
@@ -144,11 +141,9 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Plan {
         let mut notices = std::mem::take(&mut self.notices);
-        for (type_, holds) in WARNINGS {
-            notices.extend(self.news(type_, holds).map(|(reason, message)| Notice::warning(reason, message)));
-        }
-        notices
-            .extend(self.news(condition::PREEMPTABLE, true).map(|(_, message)| Notice::normal("Preemptable", message)));
+        let news = |(type_, holds)| self.status.conditions.news(&self.stored.conditions, type_, holds);
+        notices.extend(WARNINGS.into_iter().filter_map(news).map(|new| Notice::warning(&new.reason, &new.message)));
+        notices.extend(news((condition::PREEMPTABLE, true)).map(|new| Notice::normal("Preemptable", &new.message)));
         if self.status.phase != self.stored.phase {
             notices.extend(self.phase_notice());
             self.status.duration =
@@ -159,14 +154,6 @@ impl<'a> Draft<'a> {
         }
         self.plan.set_status(self.stored, &self.status, notices);
         self.plan
-    }
-
-    /// The reason and message of a condition that has this status, unless it had it for the same reason.
-    fn news(&self, type_: &str, holds: bool) -> Option<(&str, &str)> {
-        let [old, new] = [self.stored, &self.status]
-            .map(|status| if holds { status.conditions.holding(type_) } else { status.conditions.failing(type_) });
-        new.filter(|new| old.is_none_or(|old| old.reason != new.reason))
-            .map(|new| (new.reason.as_str(), new.message.as_str()))
     }
 
     fn phase_notice(&self) -> Option<Notice> {

@@ -63,7 +63,7 @@ fn needs_replacing(run: &Run, resolved: &Resolved, child: &MainChild) -> bool {
 }
 
 fn live(child: &MainChild) -> Live<'_> {
-    Live { meta: &child.meta, body: json!({"spec": child.spec.read::<serde_json::Value>().unwrap_or_default()}) }
+    Live::of_spec(&child.meta, &child.spec)
 }
 
 fn keep_deployment(run: &Run, resolved: &Resolved, child: Option<&MainChild>) -> Option<Step> {
