@@ -14,6 +14,7 @@ use crate::wait::Wait;
 pub enum Partner {
     Kueue,
     KubeRay,
+    Volcano,
     /// Changes how Ray services are queued, so it is never among the usual stand-ins.
     AppWrapper,
 }
@@ -21,7 +22,7 @@ pub enum Partner {
 /// Which CRDs a cluster starts with.
 #[derive(Clone, Debug)]
 pub enum Partners {
-    /// Kueue, KubeRay and everything in the supplied folders.
+    /// Kueue, KubeRay, Volcano and everything in the supplied folders.
     Usual,
     /// These alone, whatever else the folders hold.
     Only(Vec<Partner>),
@@ -62,6 +63,9 @@ const KUBERAY: [StandIn; 3] = [
     StandIn { kind: "RayService", plural: "rayservices", scope: Scope::Namespaced, has_status: true },
 ];
 
+const VOLCANO: [StandIn; 1] =
+    [StandIn { kind: "PodGroup", plural: "podgroups", scope: Scope::Namespaced, has_status: false }];
+
 const APPWRAPPER: [StandIn; 1] =
     [StandIn { kind: "AppWrapper", plural: "appwrappers", scope: Scope::Namespaced, has_status: true }];
 
@@ -70,6 +74,7 @@ impl Partner {
         match self {
             Self::Kueue => "kueue.x-k8s.io",
             Self::KubeRay => "ray.io",
+            Self::Volcano => "scheduling.volcano.sh",
             Self::AppWrapper => "workload.codeflare.dev",
         }
     }
@@ -79,6 +84,7 @@ impl Partner {
         match self {
             Self::Kueue => &["v1beta2", "v1beta1"],
             Self::KubeRay => &["v1"],
+            Self::Volcano => &["v1beta1"],
             Self::AppWrapper => &["v1beta2"],
         }
     }
@@ -87,16 +93,27 @@ impl Partner {
         match self {
             Self::Kueue => &KUEUE,
             Self::KubeRay => &KUBERAY,
+            Self::Volcano => &VOLCANO,
             Self::AppWrapper => &APPWRAPPER,
         }
     }
 }
 
 impl StandIn {
-    /// Any field is kept. The one rule is there because Usher learns from the refusal that it must replace a flavor.
+    /// Any field is kept. Only what Usher depends on is spelt out.
     fn schema(&self) -> Value {
         let mut schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+        if self.kind == "PodGroup" {
+            // Usher writes sub-groups only where the schema has them, and leaves an unset queue to the default.
+            let sub_groups = json!({"type": "array", "items": schema});
+            schema["properties"] = json!({"spec": {
+                "type": "object",
+                "x-kubernetes-preserve-unknown-fields": true,
+                "properties": {"queue": {"type": "string", "default": "default"}, "subGroupPolicy": sub_groups},
+            }});
+        }
         if self.kind == "ResourceFlavor" {
+            // Usher learns from this rule's refusal that it must replace a flavor.
             let labels = json!({"type": "object", "maxProperties": 8, "additionalProperties": {"type": "string"}});
             schema["properties"] = json!({"spec": {
                 "type": "object",
@@ -224,7 +241,7 @@ impl Catalogue {
     fn select(&self, partners: &Partners) -> Result<Vec<Definition>> {
         let mut selected = self.supplied.clone();
         let wanted = match partners {
-            Partners::Usual => &[Partner::Kueue, Partner::KubeRay][..],
+            Partners::Usual => &[Partner::Kueue, Partner::KubeRay, Partner::Volcano][..],
             Partners::Only(wanted) => {
                 selected.retain(|definition| wanted.iter().any(|partner| partner.group() == definition.spec.group));
                 wanted

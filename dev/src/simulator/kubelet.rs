@@ -20,6 +20,8 @@ use super::{PodScript, Script};
 /// Long enough for the Job controller, which batches its updates for a second, to report the pod as ready.
 const RUN_SECONDS: i64 = 3;
 
+const CRASH_LOOP: &str = "CrashLoopBackOff";
+
 /// What the containers of a pod are doing.
 #[derive(Clone, Copy)]
 enum Activity<'a> {
@@ -68,8 +70,9 @@ pub(super) async fn tend(client: Client, pod: Arc<Pod>, script: Script) -> kube:
     let now = Time(Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default());
     let age = status.start_time.as_ref().map_or(0, |start| now.0.as_second() - start.0.as_second());
     let policy = spec.restart_policy.as_deref();
-    let ends_by_itself = script.pods == PodScript::Lifelike && policy != Some("Always");
-    let activity = match &script.pods {
+    let script = script.for_pod(&pod);
+    let ends_by_itself = *script == PodScript::Lifelike && policy != Some("Always");
+    let activity = match script {
         _ if deleted => Activity::Finished(Exit::TERMINATED),
         PodScript::Untouched => return Ok(Action::await_change()),
         PodScript::Lifelike if ends_by_itself && age >= RUN_SECONDS => Activity::Finished(Exit::with_code(0)),
@@ -106,13 +109,24 @@ fn report(spec: &PodSpec, old: &PodStatus, activity: Activity, now: &Time) -> Po
         set_condition(conditions, name, holds, now);
     }
     let ended = if matches!(activity, Activity::Finished(_)) { now } else { &started };
-    status.container_statuses =
-        Some(spec.containers.iter().map(|container| container_status(container, activity, &started, ended)).collect());
+    let statuses = spec.containers.iter().map(|container| ContainerStatus {
+        restart_count: restart_count(old, container, activity),
+        ..container_status(container, activity, &started, ended)
+    });
+    status.container_statuses = Some(statuses.collect());
     status.init_container_statuses = spec.init_containers.as_ref().map(|containers| {
         let done = Activity::Finished(Exit::with_code(0));
         containers.iter().map(|container| container_status(container, done, &started, &started)).collect()
     });
     status
+}
+
+/// Rises by one on entering a crash loop, and never falls.
+fn restart_count(old: &PodStatus, container: &Container, activity: Activity) -> i32 {
+    let old = old.container_statuses.iter().flatten().find(|status| status.name == container.name);
+    let reason = old.and_then(|status| status.state.as_ref()?.waiting.as_ref()?.reason.as_deref());
+    let crashes = matches!(activity, Activity::CrashLooping(_)) && reason != Some(CRASH_LOOP);
+    old.map_or(0, |status| status.restart_count) + i32::from(crashes)
 }
 
 fn set_condition(conditions: &mut Vec<PodCondition>, name: &str, holds: bool, now: &Time) {
@@ -152,7 +166,7 @@ fn container_status(container: &Container, activity: Activity, started: &Time, e
         Activity::Waiting { reason, message } => (waiting(reason, message), ContainerState::default()),
         Activity::Running { .. } => (running, ContainerState::default()),
         Activity::CrashLooping(exit) => {
-            (waiting("CrashLoopBackOff", "back-off 10s restarting failed container"), terminated(exit))
+            (waiting(CRASH_LOOP, "back-off 10s restarting failed container"), terminated(exit))
         }
         Activity::Finished(exit) => (terminated(exit), ContainerState::default()),
     };
@@ -161,7 +175,6 @@ fn container_status(container: &Container, activity: Activity, started: &Time, e
         image: container.image.clone().unwrap_or_default(),
         ready: matches!(activity, Activity::Running { ready: true }),
         started: Some(matches!(activity, Activity::Running { .. })),
-        restart_count: matches!(activity, Activity::CrashLooping(_)).into(),
         state: Some(state),
         last_state: Some(last_state),
         ..ContainerStatus::default()

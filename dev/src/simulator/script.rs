@@ -1,14 +1,19 @@
 //! What the simulator is told to do.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use futures::Stream;
+use k8s_openapi::api::core::v1::Pod;
 use tokio::sync::watch;
 
 /// The simulator's behaviour in one namespace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
     pub pods: PodScript,
+    /// Overrides `pods` for those with a container of this image.
+    pub pods_by_image: BTreeMap<String, PodScript>,
+    /// Overrides both for one pod, and not for a successor of the same name.
+    pub pods_by_uid: BTreeMap<String, PodScript>,
     /// Whether claims get a volume.
     pub bind_volumes: bool,
     /// Whether suspended Jobs, RayJobs and RayServices with a queue label are resumed.
@@ -17,9 +22,20 @@ pub struct Script {
 
 impl Script {
     /// Everything happens by itself.
-    pub const LIFELIKE: Self = Self { pods: PodScript::Lifelike, bind_volumes: true, admit: true };
+    pub const LIFELIKE: Self = Self::uniform(PodScript::Lifelike, true);
     /// Nothing happens, except that deleted pods go.
-    pub const STILL: Self = Self { pods: PodScript::Untouched, bind_volumes: false, admit: false };
+    pub const STILL: Self = Self::uniform(PodScript::Untouched, false);
+
+    const fn uniform(pods: PodScript, active: bool) -> Self {
+        Self { pods, pods_by_image: BTreeMap::new(), pods_by_uid: BTreeMap::new(), bind_volumes: active, admit: active }
+    }
+
+    pub(super) fn for_pod(&self, pod: &Pod) -> &PodScript {
+        let own = pod.metadata.uid.as_ref().and_then(|uid| self.pods_by_uid.get(uid));
+        let mut containers = pod.spec.iter().flat_map(|spec| &spec.containers);
+        own.or_else(|| containers.find_map(|container| self.pods_by_image.get(container.image.as_ref()?)))
+            .unwrap_or(&self.pods)
+    }
 }
 
 /// What becomes of a scheduled pod that has not finished.
@@ -35,7 +51,7 @@ pub enum PodScript {
     Unready,
     /// Its containers cannot start, for a reason such as `ImagePullBackOff`.
     Waiting { reason: String, message: String },
-    /// Its containers exit. Where the restart policy brings them back, it is in a crash loop.
+    /// Its containers exit. Where the restart policy brings them back, it gains a restart and is in a crash loop.
     Exit(i32),
     /// As `Exit(137)`, with the reason `OOMKilled`.
     OutOfMemory,
