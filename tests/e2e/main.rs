@@ -10,4 +10,5 @@ mod dev_command;
 mod examples;
 mod harness;
 mod kaiwo;
+mod kthena;
 mod operation;

@@ -21,7 +21,7 @@ const LOG_LINES_SHOWN: usize = 15;
 #[derive(Clone)]
 pub struct Api {
     pub namespace: String,
-    client: kube::Client,
+    pub(super) client: kube::Client,
     scripts: Scripts,
     environment: Vec<(&'static str, OsString)>,
     audit_log: PathBuf,
@@ -40,7 +40,8 @@ pub(super) enum Call<'a> {
     Create(&'a Value, Mode),
     Replace(&'a Value, Mode),
     Patch(&'a str, &'a Value),
-    PatchStatus(&'a str, &'a Value),
+    /// The subresource, the object's name and the change.
+    PatchPart(&'a str, &'a str, &'a Value),
     Delete(&'a str),
     DeleteAll,
 }
@@ -169,6 +170,16 @@ impl Api {
         self.script(|script| script.pods = pods);
     }
 
+    /// Overrides [`Self::pods_become`] for the pods of one image.
+    pub fn pods_of_image_become(&self, image: &str, pods: PodScript) {
+        self.script(|script| drop(script.pods_by_image.insert(image.to_owned(), pods)));
+    }
+
+    /// Overrides both for this very pod.
+    pub fn pod_becomes(&self, pod: &Value, fate: PodScript) {
+        self.script(|script| drop(script.pods_by_uid.insert(text(&pod["metadata"]["uid"]).to_owned(), fate)));
+    }
+
     /// Usher's requests in this namespace from now on.
     pub fn audit(&self) -> AuditLog {
         AuditLog::from_now(&self.audit_log, Some(&self.namespace))
@@ -213,12 +224,12 @@ impl Api {
                 builder.replace(text(&object["metadata"]["name"]), &post(mode), object.to_string().into())
             }
             Call::Patch(name, change) => builder.patch(name, &merge, &Patch::Merge(change)),
-            Call::PatchStatus(name, change) => builder.patch_subresource("status", name, &merge, &Patch::Merge(change)),
+            Call::PatchPart(part, name, change) => builder.patch_subresource(part, name, &merge, &Patch::Merge(change)),
             Call::Delete(name) => builder.delete(name, &DeleteParams::background()),
             Call::DeleteAll => builder.delete_collection(&DeleteParams::background(), &ListParams::default()),
         }
         .unwrap();
-        if matches!(call, Call::Create(..) | Call::Replace(..) | Call::Patch(..) | Call::PatchStatus(..)) {
+        if matches!(call, Call::Create(..) | Call::Replace(..) | Call::Patch(..) | Call::PatchPart(..)) {
             *request.uri_mut() = format!("{}&fieldValidation=Strict", request.uri()).parse().unwrap();
         }
         let (head, body) = block_on(self.client.send(request.map(Body::from))).unwrap().into_parts();

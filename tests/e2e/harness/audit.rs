@@ -7,6 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use serde::Deserialize;
 
 use super::eventually;
@@ -29,6 +30,16 @@ struct Entry {
     uri: String,
     #[serde(default)]
     object_ref: Target,
+    #[serde(default)]
+    response_status: Outcome,
+    request_received_timestamp: MicroTime,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outcome {
+    code: u16,
+    message: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,8 +90,36 @@ impl AuditLog {
     /// Usher has not written to these resources, such as `jobs`, and does not for a quiet window more.
     #[track_caller]
     pub fn assert_untouched(&self, resources: &[&str]) {
-        std::thread::sleep(QUIET_WINDOW);
+        self.assert_untouched_for(resources, QUIET_WINDOW);
+    }
+
+    #[track_caller]
+    pub fn assert_untouched_for(&self, resources: &[&str], window: Duration) {
+        std::thread::sleep(window);
         assert_eq!(self.writes(|resource| resources.contains(&resource)), [""; 0], "Usher wrote to {resources:?}");
+    }
+
+    /// Usher has written, and the API server has turned down none of it.
+    #[track_caller]
+    pub fn assert_no_failed_write(&self) {
+        let writes: Vec<Entry> = self.entries().into_iter().filter(Entry::is_write).collect();
+        assert!(!writes.is_empty(), "Usher wrote nothing");
+        let failed: Vec<String> = (writes.iter().filter(|entry| entry.response_status.code >= 400))
+            .map(|Entry { verb, uri, response_status: Outcome { code, message }, .. }| {
+                format!("{verb} {uri}: {code} {message}")
+            })
+            .collect();
+        assert!(failed.is_empty(), "{} of {} writes failed:\n{}", failed.len(), writes.len(), failed.join("\n"));
+    }
+
+    /// The seconds from each forbidden write to this resource to the next.
+    pub fn pauses_between_refusals(&self, resource: &str) -> Vec<f64> {
+        let times: Vec<_> = (self.entries().into_iter())
+            .filter(|entry| entry.is_write() && entry.object_ref.resource == resource)
+            .filter(|entry| entry.response_status.code == 403)
+            .map(|entry| entry.request_received_timestamp.0)
+            .collect();
+        times.windows(2).map(|pair| pair[1].duration_since(pair[0]).as_secs_f64()).collect()
     }
 
     fn writes(&self, to: impl Fn(&str) -> bool) -> Vec<String> {

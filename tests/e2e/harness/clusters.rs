@@ -8,15 +8,15 @@ use usher_dev::{Cluster, ClusterOptions, Gpus, Partner, Partners, Script, Server
 
 use super::api::Call;
 use super::kinds::{
-    CLUSTER_QUEUE, CRD, FLAVOR, JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, MUTATING_WEBHOOKS,
-    NODE, PRIORITY_CLASS, TOPOLOGY, VALIDATING_WEBHOOKS,
+    CLUSTER_QUEUE, CRD, FLAVOR, JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, MODEL_SERVING,
+    MUTATING_WEBHOOKS, NODE, PRIORITY_CLASS, TOPOLOGY, VALIDATING_WEBHOOKS,
 };
 use super::{Api, Mode, Object, block_on, items, text};
 
 /// How many tests may hold a cluster of their own at once.
 const EXCLUSIVE_CLUSTERS: usize = 2;
 
-const USUAL_PARTNERS: [Partner; 2] = [Partner::Kueue, Partner::KubeRay];
+const USUAL_PARTNERS: [Partner; 3] = [Partner::Kueue, Partner::KubeRay, Partner::Volcano];
 
 /// A new namespace on the cluster that most tests share. They must leave cluster-wide state as it is.
 #[track_caller]
@@ -83,6 +83,11 @@ impl TestCluster {
         assert!(status.success(), "after SIGTERM Usher ended with {status}");
     }
 
+    #[track_caller]
+    pub fn usher_pid(&self) -> u32 {
+        self.cluster.server().pid().expect("Usher is running")
+    }
+
     pub fn kill_usher(&mut self) {
         self.cluster.server_mut().kill();
     }
@@ -123,7 +128,7 @@ impl TestCluster {
     fn reset(&mut self) {
         self.stop_usher();
         // A workload left waiting, or the mirror of a native Job, would count as demand for GPUs in the next test.
-        for kind in [KAIWO_JOB, KAIWO_SERVICE, JOB] {
+        for kind in [KAIWO_JOB, KAIWO_SERVICE, JOB, MODEL_SERVING] {
             for workload in items(&self.api.send(&kind.path(None), &Call::List("")).accepted()["items"]) {
                 let metadata = &workload["metadata"];
                 let api = self.api.within(text(&metadata["namespace"]));

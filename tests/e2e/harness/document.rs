@@ -1,6 +1,8 @@
 //! Objects as raw JSON, and patterns that describe a part of one.
 
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::kinds::Kind;
 
 /// YAML text or a JSON value.
 pub trait Document {
@@ -24,6 +26,16 @@ impl Document for &Value {
     fn json(self) -> Value {
         self.clone()
     }
+}
+
+pub fn manifest(kind: Kind, name: &str, spec: impl Document) -> Value {
+    json!({"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": name}, "spec": spec.json()})
+}
+
+/// `base` with a merge patch applied.
+pub fn merged(mut base: Value, change: impl Document) -> Value {
+    json_patch::merge(&mut base, &change.json());
+    base
 }
 
 /// In a pattern a mapping names some of the keys, `null` means absent, and a list describes every item in order.

@@ -21,7 +21,10 @@ pub const EVENT: Kind = kind("v1", "Event");
 pub const NAMESPACE: Kind = kind("v1", "Namespace");
 pub const NODE: Kind = kind("v1", "Node");
 pub const POD: Kind = kind("v1", "Pod");
+pub const QUOTA: Kind = kind("v1", "ResourceQuota");
+pub const SERVICE: Kind = kind("v1", "Service");
 pub const SERVICE_ACCOUNT: Kind = kind("v1", "ServiceAccount");
+pub const CONTROLLER_REVISION: Kind = kind("apps/v1", "ControllerRevision");
 pub const DEPLOYMENT: Kind = kind("apps/v1", "Deployment");
 pub const JOB: Kind = kind("batch/v1", "Job");
 pub const CRD: Kind = kind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
@@ -33,6 +36,8 @@ pub const KAIWO_JOB: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoJob");
 pub const KAIWO_QUEUE_CONFIG: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoQueueConfig");
 pub const KAIWO_SERVICE: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoService");
 
+pub const MODEL_SERVING: Kind = kind("workload.serving.volcano.sh/v1alpha1", "ModelServing");
+
 pub const CLUSTER_QUEUE: Kind = kind("kueue.x-k8s.io/v1beta2", "ClusterQueue");
 pub const FLAVOR: Kind = kind("kueue.x-k8s.io/v1beta2", "ResourceFlavor");
 pub const LOCAL_QUEUE: Kind = kind("kueue.x-k8s.io/v1beta2", "LocalQueue");
@@ -41,6 +46,7 @@ pub const TOPOLOGY: Kind = kind("kueue.x-k8s.io/v1beta2", "Topology");
 pub const RAY_JOB: Kind = kind("ray.io/v1", "RayJob");
 pub const RAY_SERVICE: Kind = kind("ray.io/v1", "RayService");
 pub const APP_WRAPPER: Kind = kind("workload.codeflare.dev/v1beta2", "AppWrapper");
+pub const POD_GROUP: Kind = kind("scheduling.volcano.sh/v1beta1", "PodGroup");
 
 const CLUSTER_SCOPED: &[Kind] = &[
     NAMESPACE,

@@ -8,6 +8,7 @@ mod api;
 mod audit;
 mod clusters;
 mod document;
+mod history;
 pub mod kinds;
 mod object;
 mod wait;
@@ -16,7 +17,8 @@ use std::sync::LazyLock;
 
 pub use api::{Api, Mode};
 pub use clusters::{TestCluster, exclusive, shared};
-pub use document::{Document, assert_contains, assert_matches, items, named, text};
+pub use document::{Document, assert_contains, assert_matches, items, manifest, merged, named, text};
+pub use history::{Change, History};
 pub use object::Object;
 use tokio::runtime::{Builder, Runtime};
 pub use wait::eventually;

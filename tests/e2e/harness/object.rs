@@ -62,7 +62,13 @@ impl Object {
 
     #[track_caller]
     pub fn patch_status(&self, status: impl Document) {
-        self.call(&Call::PatchStatus(&self.name, &json!({"status": status.json()}))).accepted();
+        self.call(&Call::PatchPart("status", &self.name, &json!({"status": status.json()}))).accepted();
+    }
+
+    /// Goes through the `scale` subresource, as an autoscaler does, and returns the Scale.
+    #[track_caller]
+    pub fn scale(&self, replicas: u32) -> Value {
+        self.call(&Call::PatchPart("scale", &self.name, &json!({"spec": {"replicas": replicas}}))).accepted()
     }
 
     /// Reads, changes and replaces it, again if another writer came between.

@@ -5,22 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::{Value, json};
 use usher_dev::PodScript;
 
-use crate::harness::kinds::{JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, Kind, PRIORITY_CLASS};
+use crate::harness::kinds::{JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, PRIORITY_CLASS};
 use crate::harness::{Api, Document, Mode, Object, named};
+pub use crate::harness::{manifest, merged};
 
 pub const IMAGE: &str = "registry.example/app:1";
 pub const GPU_POOL: &str = "nvidia-teslak80-8gpu-14core-57gi";
 pub const CPU_POOL: &str = "cpu-only-0gpu-14core-57gi";
-
-pub fn manifest(kind: Kind, name: &str, spec: impl Document) -> Value {
-    json!({"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": name}, "spec": spec.json()})
-}
-
-/// `base` with a merge patch applied.
-pub fn merged(mut base: Value, change: impl Document) -> Value {
-    json_patch::merge(&mut base, &change.json());
-    base
-}
 
 /// A KaiwoJob small enough for any number to be scheduled, with `spec` merged in.
 pub fn job(name: &str, spec: impl Document) -> Value {
