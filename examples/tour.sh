@@ -65,4 +65,20 @@ run kubectl get kaiwojobs,jobs,pods
 expect COMPLETE
 run kubectl events --for kaiwojob/hello
 
+step "A ModelServing runs copies of a model that spans pods. Each copy has a prefill and a decode role, and is one gang."
+run kubectl apply --filename kthena/prefill-decode.yaml
+run kubectl wait modelserving/chat --for condition=Available --timeout 90s
+run kubectl get modelservings
+run kubectl get pods,services,podgroups --selector modelserving.volcano.sh/name=chat
+expect pod/chat-1-prefill-0-1 pod/chat-1-decode-1-0 service/chat-0-prefill-0-0 podgroup.scheduling.volcano.sh/chat-1
+
+step "A new image reaches one copy at a time while the other serves, and the pods keep their names."
+run kubectl patch modelserving/chat --type json --patch \
+    '[{"op": "replace", "path": "/spec/template/roles/1/entryTemplate/spec/containers/0/image", "value": "registry.example/engine:1.1"}]'
+run kubectl wait modelserving/chat --for 'jsonpath={.status.observedGeneration}=2' --timeout 90s
+run kubectl wait modelserving/chat --for condition=Available --timeout 90s
+run kubectl get pods --selector modelserving.volcano.sh/role=decode \
+    --output 'custom-columns=NAME:.metadata.name,IMAGE:.spec.containers[0].image'
+expect "chat-0-decode-0-0   registry.example/engine:1.1" "chat-1-decode-1-0   registry.example/engine:1.1"
+
 step "That was the tour. To try more, run 'usher dev' without a command and apply the files in examples/."
