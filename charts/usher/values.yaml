@@ -15,6 +15,8 @@ families:
     enabled: true
     # Manage every Job, Deployment and RayJob that asks for a GPU, not only those that opt in by label.
     enforceOnGpuWorkloads: false
+  kthena:
+    enabled: true
 
 crds:
   # Turn off if something else installs the CRDs. Uninstalling keeps them either way.

@@ -48,7 +48,10 @@ fn webhook_template(stage: Stage) -> String {
                 when(".Values.families.kaiwo.enforceOnGpuWorkloads", &format!("{enforced}{{{{- else }}}}\n{plain}"))
             }
         });
-        text += &when(&is_on(family), &entries.collect::<String>());
+        let entries: String = entries.collect();
+        if !entries.is_empty() {
+            text += &when(&is_on(family), &entries);
+        }
     }
     text
 }

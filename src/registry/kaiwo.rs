@@ -68,6 +68,7 @@ pub static FAMILY: Family = Family {
                 Permission::new(&[&api::kaiwo_job::KIND], MANAGE, "Read jobs; keep the mirrors of native Jobs."),
                 Permission::status(&[&api::kaiwo_job::KIND]),
                 Permission::owner(&[&api::kaiwo_job::KIND]),
+                Permission::CHECK_TEMPLATES,
                 Permission::new(&[&JOB], MANAGE, "Run jobs and downloads."),
                 Permission::new(&[&RAY_JOB], MANAGE, "Run Ray jobs."),
                 Permission::new(&[&CLAIM, &CONFIG_MAP], MANAGE, "Provide storage, and configure downloads."),

@@ -2,6 +2,7 @@
 //! generated templates all come from here.
 
 mod kaiwo;
+mod kthena;
 mod permission;
 
 use usher_crds::{Definition, Kind, builtin};
@@ -14,7 +15,7 @@ use crate::kernel::Controller;
 pub const NAME: &str = "usher";
 pub const SECRET: &str = "usher-tls";
 
-pub static FAMILIES: [&Family; 1] = [&kaiwo::FAMILY];
+pub static FAMILIES: [&Family; 2] = [&kaiwo::FAMILY, &kthena::FAMILY];
 
 /// The kinds that replace one upstream operator, switched on and off together.
 pub struct Family {

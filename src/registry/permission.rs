@@ -1,4 +1,4 @@
-use usher_crds::Kind;
+use usher_crds::{Kind, builtin};
 
 /// One RBAC rule, and why Usher needs it.
 pub struct Permission {
@@ -11,6 +11,15 @@ pub struct Permission {
 }
 
 impl Permission {
+    /// For the live check of users' pod templates.
+    pub const CHECK_TEMPLATES: Self = Self {
+        kinds: &[&builtin::POD_TEMPLATE],
+        subresource: None,
+        name: None,
+        verbs: &["create"],
+        reason: "Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.",
+    };
+
     pub const fn new(kinds: &'static [&'static Kind], verbs: &'static [&'static str], reason: &'static str) -> Self {
         Self { kinds, subresource: None, name: None, verbs, reason }
     }

@@ -5,6 +5,7 @@
 //! If any part dies the process exits, so it is never ready without all of them.
 
 mod admin;
+mod dry_run;
 mod leadership;
 mod lease;
 mod logs;
@@ -30,7 +31,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 use usher_certs::Certificates;
-use usher_webhooks::Admission;
+use usher_webhooks::{Admission, LiveChecks};
 
 use self::{admin::Health, leadership::Leadership, lease::Elector};
 use crate::{
@@ -85,7 +86,8 @@ async fn serve(
     }
     let mut watches = kernel.spawn(caches.clone().run(api.clone(), registry::partners(&families)));
     let handle = Handle::new();
-    let mut reviews = serve_reviews(settings, &families, &certificates, &caches, &metrics, handle.clone(), admission)?;
+    let rules = rules(settings, &caches, &metrics, within(admission, || Client::try_from(config.clone()))?);
+    let mut reviews = serve_reviews(settings, &families, &certificates, rules, handle.clone(), admission)?;
     let health = Arc::new(Health::new(certificates.clone(), caches.clone(), reads, stop.clone()));
     let probes = admin::serve(bind(settings.admin_listen, "--admin-listen")?, health.clone(), metrics.clone());
     let elector = Elector::new(config.clone(), namespace, registry::NAME, identity(), settings.lease_duration)?;
@@ -115,18 +117,21 @@ async fn serve(
     Ok(reviews.await??)
 }
 
+fn rules(settings: &Serve, caches: &Caches, metrics: &Arc<Metrics>, client: Client) -> Admission {
+    let live_checks = LiveChecks::new(dry_run::through(client, metrics.clone()));
+    let metrics = metrics.clone();
+    let on_answer = Box::new(move |answered| metrics.count_review(&answered));
+    Admission { store: caches.store.clone(), options: settings.installation.options(), live_checks, on_answer }
+}
+
 fn serve_reviews(
     settings: &Serve,
     families: &[&Family],
     certificates: &Certificates,
-    caches: &Caches,
-    metrics: &Arc<Metrics>,
+    admission: Admission,
     handle: Handle<SocketAddr>,
     runtime: &Runtime,
 ) -> anyhow::Result<JoinHandle<std::io::Result<()>>> {
-    let metrics = metrics.clone();
-    let on_answer = Box::new(move |answered| metrics.count_review(&answered));
-    let admission = Admission { store: caches.store.clone(), options: settings.installation.options(), on_answer };
     let router = admission.router(families.iter().flat_map(|family| family.hooks()));
     let tls =
         RustlsAcceptor::new(RustlsConfig::from_config(certificates.server_config())).acceptor(NoDelayAcceptor::new());

@@ -1138,3 +1138,79 @@
     metadata: {name: kaiwo}
     spec: {resourceMonitoring: {terminateUnderutilized: true}}
   warn: spec.resourceMonitoring.terminateUnderutilized
+
+- name: own-template-mount-without-volume
+  why: the API server would refuse the Job
+  only_online: live-check
+  object:
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    kind: KaiwoJob
+    metadata: {name: demo}
+    spec:
+      job:
+        spec:
+          template:
+            spec:
+              containers:
+              - {name: main, volumeMounts: [{name: data, mountPath: /d}]}
+  refuse: spec.job.spec.template.spec.containers[0].volumeMounts[0].name
+
+- name: own-template-counts-on-additions
+  why: the image, these volumes and the restart policy come from Usher
+  object:
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    kind: KaiwoJob
+    metadata: {name: demo}
+    spec:
+      storage: {storageEnabled: true, storageClassName: standard, data: {storageSize: 1Gi}, huggingFace: {storageSize: 1Gi}}
+      secretVolumes: [{name: token, secretName: token, mountPath: /token}]
+      job:
+        spec:
+          template:
+            spec:
+              containers:
+              - name: main
+                volumeMounts: [{name: data, mountPath: /d}, {name: hf, mountPath: /h}, {name: token, mountPath: /t}]
+  expect: {'spec.job.spec.template.spec.containers[0].image': null, spec.job.spec.template.spec.volumes: null}
+
+- name: own-template-counts-on-resources
+  why: the device's limit, and the CPU that huge pages need, come from Usher
+  object:
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    kind: KaiwoJob
+    metadata: {name: demo}
+    spec:
+      resources: {limits: {example.com/nic: 1}}
+      job:
+        spec:
+          template:
+            spec:
+              containers:
+              - {name: main, resources: {requests: {example.com/nic: 1}, limits: {hugepages-2Mi: 2Mi}}}
+  expect: {}
+
+- name: own-deployment-bad-port
+  why: the API server would refuse the Deployment
+  only_online: live-check
+  object:
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    kind: KaiwoService
+    metadata: {name: demo}
+    spec:
+      deployment: {spec: {template: {spec: {containers: [{name: main, ports: [{containerPort: 70000}]}]}}}}
+  refuse: spec.deployment.spec.template.spec.containers[0].ports[0].containerPort
+
+- name: own-ray-worker-bad-name
+  why: KubeRay could never create the pod
+  only_online: live-check
+  object:
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    kind: KaiwoJob
+    metadata: {name: demo}
+    spec:
+      entrypoint: python a.py
+      rayJob:
+        spec:
+          rayClusterSpec:
+            workerGroupSpecs: [{groupName: gpu, template: {spec: {containers: [{name: Main}]}}}]
+  refuse: spec.rayJob.spec.rayClusterSpec.workerGroupSpecs[0].template.spec.containers[0].name

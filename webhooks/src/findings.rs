@@ -7,6 +7,8 @@ use std::{
 
 use usher_crds::{Amount, Duration, Labels, Quantity, names::Syntax, shorten};
 
+use crate::TemplateCheck;
+
 /// Enough of a value to recognise it.
 const VALUE_LIMIT: usize = 80;
 
@@ -15,6 +17,15 @@ const VALUE_LIMIT: usize = 80;
 pub struct Finding {
     pub path: String,
     pub message: String,
+}
+
+impl Finding {
+    /// Whether this is about the field at `path`, or about one of that map's keys.
+    pub(crate) fn is_at_or_in(&self, path: &str) -> bool {
+        self.path
+            .strip_prefix(path)
+            .is_some_and(|rest| rest.is_empty() || (rest.starts_with('[') && rest.ends_with(']')))
+    }
 }
 
 impl Display for Finding {
@@ -28,6 +39,8 @@ impl Display for Finding {
 pub struct Findings {
     pub faults: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    /// What only the API server can judge. The routes turn these into faults.
+    pub live_checks: Vec<TemplateCheck>,
 }
 
 impl Findings {
@@ -83,11 +96,13 @@ impl Findings {
     pub(crate) fn labels(&mut self, path: impl Display, labels: &Labels) {
         for (key, value) in labels {
             self.syntax(&path, key, Syntax::LabelKey);
-            self.syntax(
-                format_args!("{path}[{}]", shorten(key, VALUE_LIMIT).escape_debug()),
-                value,
-                Syntax::LabelValue,
-            );
+            self.syntax(key_path(&path, key), value, Syntax::LabelValue);
+        }
+    }
+
+    pub(crate) fn image(&mut self, path: impl Display, image: &str) {
+        if image.contains(char::is_whitespace) {
+            self.invalid(path, image, "must not contain white space");
         }
     }
 
@@ -114,6 +129,11 @@ impl Findings {
         }
         None
     }
+}
+
+/// The path of a map's entry.
+pub(crate) fn key_path(map: impl Display, key: &str) -> impl Display {
+    fmt::from_fn(move |out| write!(out, "{map}[{}]", shorten(key, VALUE_LIMIT).escape_debug()))
 }
 
 /// A user's text for a message: quoted, on one line, and of bounded length.

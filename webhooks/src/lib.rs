@@ -2,20 +2,23 @@
 //!
 //! ```text
 //! review -> defaults(object, old, view) -> JSON Patch
-//!        -> validate(object, old, view) -> faults and warnings
+//!        -> validate(object, old, view) -> faults, warnings and live checks
 //! ```
 //!
 //! Rules are pure: they get a read-only [`view::View`] of the cluster and no client. So the controllers
 //! run the same rules on objects that were stored before Usher came.
 
 pub mod kaiwo;
+pub mod kthena;
 pub mod view;
 
 mod findings;
 mod hook;
+mod live;
 mod patch;
 mod routes;
 
 pub use findings::{Finding, Findings};
 pub use hook::{Hook, Options, Reach, Review, Stage, Written};
+pub use live::{DryRun, DryRunResult, LiveChecks, TemplateCheck};
 pub use routes::{Admission, Answered, Verdict};

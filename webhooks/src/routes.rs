@@ -19,6 +19,7 @@ use axum::{
     routing::post,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
+use json_patch::Patch;
 use kube::core::{
     Status,
     response::{StatusCause, StatusDetails},
@@ -28,7 +29,7 @@ use serde_json::value::RawValue;
 use usher_crds::{Kind, shorten};
 
 use crate::{
-    Finding, Findings, Hook, Options, Review, Stage,
+    Finding, Findings, Hook, LiveChecks, Options, Review, Stage,
     view::{Store, View},
 };
 
@@ -60,7 +61,15 @@ pub struct Answered {
 pub struct Admission {
     pub store: Arc<Store>,
     pub options: Options,
+    pub live_checks: LiveChecks,
     pub on_answer: Box<dyn Fn(Answered) + Send + Sync>,
+}
+
+/// What the rules made of a request.
+enum Ruling {
+    Defaults(Option<Patch>),
+    Findings(Findings),
+    Panicked,
 }
 
 #[derive(Deserialize)]
@@ -122,16 +131,16 @@ impl Admission {
             for stage in [Stage::Mutate, Stage::Validate].into_iter().filter(|stage| hook.has(*stage)) {
                 // A router is built once, and its routes label metrics for as long as the process lives.
                 let (shared, route): (_, &'static str) = (shared.clone(), hook.path(stage).leak());
-                let handler = move |body: Bytes| std::future::ready(shared.respond(hook, stage, route, &body));
+                let handler = move |body: Bytes| async move { shared.respond(hook, stage, route, &body).await };
                 router = router.route(route, post(handler));
             }
         }
         router.layer(DefaultBodyLimit::max(BODY_LIMIT))
     }
 
-    fn respond(&self, hook: &Hook, stage: Stage, route: &'static str, body: &[u8]) -> Response {
+    async fn respond(&self, hook: &Hook, stage: Stage, route: &'static str, body: &[u8]) -> Response {
         let started = Instant::now();
-        let (verdict, response) = match self.reply(hook, stage, body) {
+        let (verdict, response) = match self.reply(hook, stage, body).await {
             Ok((verdict, json)) => (verdict, ([(CONTENT_TYPE, "application/json")], json).into_response()),
             Err(error) => (
                 Verdict::Malformed,
@@ -142,13 +151,17 @@ impl Admission {
         response
     }
 
-    fn reply(&self, hook: &Hook, stage: Stage, body: &[u8]) -> serde_json::Result<(Verdict, Vec<u8>)> {
+    async fn reply(&self, hook: &Hook, stage: Stage, body: &[u8]) -> serde_json::Result<(Verdict, Vec<u8>)> {
         let Envelope { request } = serde_json::from_slice(body)?;
-        let (verdict, answer) =
-            catch_unwind(AssertUnwindSafe(|| self.answer(hook, stage, &request))).unwrap_or_else(|_| {
-                let status = Status::failure("Usher failed on this object; its log has the details", "InternalError");
-                Ok((Verdict::Panicked, Answer { status: Some(status.with_code(500)), ..Answer::default() }))
-            })?;
+        let mut ruling =
+            catch_unwind(AssertUnwindSafe(|| self.rule(hook, stage, &request))).unwrap_or(Ruling::Panicked);
+        if let Ruling::Findings(findings) = &mut ruling
+            && !findings.live_checks.is_empty()
+        {
+            // Boxed, so that other reviews do not carry its state.
+            Box::pin(self.live_checks.run(&request.namespace, findings)).await;
+        }
+        let (verdict, answer) = ruling.answer(hook.kind, &request.name)?;
         let Request { uid, namespace, name, .. } = &request;
         tracing::debug!(%uid, kind = hook.kind.name, %namespace, %name, stage = stage.name(), ?verdict, "reviewed");
         let response = Answer { uid, ..answer };
@@ -158,9 +171,8 @@ impl Admission {
         ))
     }
 
-    fn answer(&self, hook: &Hook, stage: Stage, request: &Request) -> serde_json::Result<(Verdict, Answer<'static>)> {
-        let allowed = Answer { allowed: true, ..Answer::default() };
-        let Some(object) = request.object else { return Ok((Verdict::Allowed, allowed)) };
+    fn rule(&self, hook: &Hook, stage: Stage, request: &Request) -> Ruling {
+        let Some(object) = request.object else { return Ruling::Defaults(None) };
         let review = Review {
             object: object.get(),
             old: request.old_object.map(RawValue::get),
@@ -169,21 +181,34 @@ impl Admission {
             options: self.options,
         };
         let view = View::new(&self.store);
-        Ok(match stage {
-            Stage::Mutate => match hook.defaults.and_then(|defaults| defaults(&review, &view)) {
-                Some(patch) => {
-                    let patch = Some(STANDARD.encode(serde_json::to_vec(&patch)?));
-                    (Verdict::Patched, Answer { patch, patch_type: Some("JSONPatch"), ..allowed })
-                }
-                None => (Verdict::Allowed, allowed),
-            },
+        match stage {
+            Stage::Mutate => Ruling::Defaults(hook.defaults.and_then(|defaults| defaults(&review, &view))),
             Stage::Validate => {
-                let findings = hook.validate.map(|validate| validate(&review, &view)).unwrap_or_default();
+                Ruling::Findings(hook.validate.map(|validate| validate(&review, &view)).unwrap_or_default())
+            }
+        }
+    }
+}
+
+impl Ruling {
+    fn answer(self, kind: &Kind, name: &str) -> serde_json::Result<(Verdict, Answer<'static>)> {
+        let allowed = Answer { allowed: true, ..Answer::default() };
+        Ok(match self {
+            Self::Defaults(None) => (Verdict::Allowed, allowed),
+            Self::Defaults(Some(patch)) => {
+                let patch = Some(STANDARD.encode(serde_json::to_vec(&patch)?));
+                (Verdict::Patched, Answer { patch, patch_type: Some("JSONPatch"), ..allowed })
+            }
+            Self::Findings(findings) => {
                 let warnings = findings.warnings.iter().take(WARNING_LIMIT).map(warning_line).collect();
-                match refusal(hook.kind, &request.name, findings) {
+                match refusal(kind, name, findings) {
                     Some(status) => (Verdict::Refused, Answer { status: Some(status), warnings, ..Answer::default() }),
                     None => (Verdict::Allowed, Answer { warnings, ..allowed }),
                 }
+            }
+            Self::Panicked => {
+                let status = Status::failure("Usher failed on this object; its log has the details", "InternalError");
+                (Verdict::Panicked, Answer { status: Some(status.with_code(500)), ..Answer::default() })
             }
         })
     }
@@ -217,16 +242,19 @@ fn refusal(kind: &Kind, name: &str, mut findings: Findings) -> Option<Status> {
 
 #[cfg(test)]
 mod tests {
+    use futures::FutureExt;
     use serde_json::{Value, json};
 
     use super::*;
     use crate::{Reach, kaiwo::kaiwo_job};
 
     fn ask(hook: &Hook, stage: Stage, spec: &Value) -> Value {
-        let admission = Admission { store: Arc::default(), options: Options::default(), on_answer: Box::new(drop) };
+        let live_checks = LiveChecks::new(Box::new(|_, _| panic!("no template here is the user's")));
+        let admission =
+            Admission { store: Arc::default(), options: Options::default(), live_checks, on_answer: Box::new(drop) };
         let object = json!({"metadata": {"name": "a"}, "spec": spec});
         let body = json!({"request": {"uid": "u-1", "name": "a", "object": object, "oldObject": null}});
-        let (_, reply) = admission.reply(hook, stage, body.to_string().as_bytes()).unwrap();
+        let (_, reply) = admission.reply(hook, stage, body.to_string().as_bytes()).now_or_never().unwrap().unwrap();
         let response = serde_json::from_slice::<Value>(&reply).unwrap()["response"].take();
         assert_eq!(response["uid"], "u-1");
         response

@@ -10,6 +10,8 @@ use serde_json::Value;
 pub struct Case {
     pub name: String,
     pub why: String,
+    /// Set when the verdict needs an API server, so that the case does not run offline.
+    pub only_online: Option<Needs>,
     /// Stored first, and then replaced by `object`.
     pub old: Option<Value>,
     pub object: Value,
@@ -19,6 +21,13 @@ pub struct Case {
     warn: Option<String>,
     /// Field paths and their stored values; null for absent.
     expect: Option<BTreeMap<String, Value>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Needs {
+    Schema,
+    LiveCheck,
 }
 
 /// What admission made of an object.

@@ -4,13 +4,13 @@ mod case;
 mod offline;
 
 use serde_json::Value;
-use usher_crds::{kueue, ray};
+use usher_crds::{kueue, ray, volcano};
 use usher_webhooks::view::Snapshot;
 
-use self::case::{Case, Verdict};
+use self::case::{Case, Needs, Verdict};
 use crate::harness::{
     Api, Mode, items,
-    kinds::{FLAVOR, KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, Kind, NODE, PRIORITY_CLASS, TOPOLOGY},
+    kinds::{CRD, FLAVOR, KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, Kind, NODE, PRIORITY_CLASS, TOPOLOGY},
     shared, text,
 };
 
@@ -33,7 +33,9 @@ fn snapshot(api: &Api) -> Snapshot {
     documents.extend(api.list(NODE, "").iter().map(|node| api.object(NODE, text(&node["metadata"]["name"])).get()));
     let of_kueue =
         [&kueue::CLUSTER_QUEUE, &kueue::LOCAL_QUEUE, &kueue::RESOURCE_FLAVOR, &kueue::TOPOLOGY, &kueue::PRIORITY_CLASS];
-    Snapshot::new(documents, &[&of_kueue[..], &[&ray::RAY_JOB, &ray::RAY_SERVICE]].concat())
+    let mut partners = [&of_kueue[..], &[&ray::RAY_JOB, &ray::RAY_SERVICE]].concat();
+    partners.extend(api.object(CRD, &volcano::POD_GROUP.crd_name()).try_get().map(|_| &volcano::POD_GROUP));
+    Snapshot::new(documents, &partners)
 }
 
 fn run(case: &Case, api: &Api, cluster: &Snapshot) -> Option<String> {
@@ -46,7 +48,13 @@ fn run(case: &Case, api: &Api, cluster: &Snapshot) -> Option<String> {
     object["metadata"]["namespace"] = api.namespace.as_str().into();
     let offline = offline::admit(&object, stored.as_ref(), cluster);
     let agree = online.result.as_ref().err() == offline.result.as_ref().err() && online.warnings == offline.warnings;
-    let holds = agree && case.is_met_by(&online) && case.is_met_by(&offline);
+    let holds = case.is_met_by(&online)
+        && match case.only_online {
+            None => agree && case.is_met_by(&offline),
+            // A mark that is not needed would only hide a difference.
+            Some(Needs::Schema) => !agree,
+            Some(Needs::LiveCheck) => !case.is_met_by(&offline),
+        };
     (!holds).then(|| format!("{} ({})\nonline: {online:?}\noffline: {offline:?}", case.name, case.why))
 }
 

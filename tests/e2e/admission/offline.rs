@@ -1,7 +1,7 @@
 //! Admission with no API server: the schema's defaults, and then the rules, on a snapshot of a cluster.
 
 use serde_json::Value;
-use usher_crds::{Definition, Meta, kaiwo as api};
+use usher_crds::{Definition, Meta, kaiwo as api, kthena};
 use usher_webhooks::{Hook, Reach, Review, kaiwo as rules, view::Snapshot};
 
 use super::case::Verdict;
@@ -9,11 +9,12 @@ use crate::harness::text;
 
 type Rules = (&'static Hook, Option<fn() -> Definition>);
 
-static KINDS: [Rules; 7] = [
+static KINDS: [Rules; 8] = [
     (&rules::kaiwo_job::HOOK, Some(api::kaiwo_job::definition)),
     (&rules::kaiwo_service::HOOK, Some(api::kaiwo_service::definition)),
     (&rules::kaiwo_config::HOOK, Some(api::kaiwo_config::definition)),
     (&rules::kaiwo_queue_config::HOOK, Some(api::kaiwo_queue_config::definition)),
+    (&usher_webhooks::kthena::model_serving::HOOK, Some(kthena::model_serving::definition)),
     (&rules::native::JOB, None),
     (&rules::native::DEPLOYMENT, None),
     (&rules::native::RAY_JOB, None),

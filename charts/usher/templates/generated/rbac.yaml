@@ -128,6 +128,10 @@ rules:
   - apiGroups: ["kaiwo.silogen.ai"]
     resources: [kaiwojobs/finalizers]
     verbs: [update]
+  # Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.
+  - apiGroups: [""]
+    resources: [podtemplates]
+    verbs: [create]
   # Run jobs and downloads.
   - apiGroups: ["batch"]
     resources: [jobs]
@@ -185,6 +189,35 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: usher-kaiwo
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+{{- if .Values.families.kthena.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: usher-kthena
+rules:
+  # Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.
+  - apiGroups: [""]
+    resources: [podtemplates]
+    verbs: [create]
+  # See whether Volcano is installed.
+  - apiGroups: ["scheduling.volcano.sh"]
+    resources: [podgroups]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: usher-kthena
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: usher-kthena
 subjects:
 - kind: ServiceAccount
   name: usher

@@ -6,6 +6,7 @@ pub mod sizing;
 mod block_faults;
 mod defaults;
 mod faults;
+mod live_checks;
 mod provenance;
 mod storage_faults;
 mod updates;
@@ -69,6 +70,7 @@ pub(super) fn validate(kind: &Kind, review: &Review, view: &View) -> Findings {
         if let Some((old, old_json)) = old.zip(review.old) {
             updates::check(workload, mode, old, old_json, findings);
         }
+        live_checks::ask(workload, mode, old, findings);
         warnings::check(workload, mode, old, view, findings);
     })
 }
