@@ -35,6 +35,8 @@ use crate::{
 
 /// A review holds the old and the new object, each of up to 3 MiB.
 const BODY_LIMIT: usize = 7 << 20;
+/// Three bytes of JSON, `{},`, can decode to a struct of hundreds, so the body's limit alone does not bound memory.
+const MAP_LIMIT: usize = 50_000;
 const FAULT_LIMIT: usize = 100;
 /// Past 4,096 characters in all, the API server cuts warnings and drops the rest.
 const WARNING_LIMIT: usize = 10;
@@ -173,9 +175,17 @@ impl Admission {
 
     fn rule(&self, hook: &Hook, stage: Stage, request: &Request) -> Ruling {
         let Some(object) = request.object else { return Ruling::Defaults(None) };
+        if has_too_many_maps(object.get()) {
+            let mut findings = Findings::default();
+            findings.fault(
+                "spec",
+                format_args!("Too large: must hold at most {MAP_LIMIT} maps and list entries that are maps"),
+            );
+            return if stage == Stage::Mutate { Ruling::Defaults(None) } else { Ruling::Findings(findings) };
+        }
         let review = Review {
             object: object.get(),
-            old: request.old_object.map(RawValue::get),
+            old: request.old_object.map(RawValue::get).filter(|old| !has_too_many_maps(old)),
             uid: &request.uid,
             user: &request.user_info.username,
             options: self.options,
@@ -212,6 +222,17 @@ impl Ruling {
             }
         })
     }
+}
+
+/// Braces inside strings are no maps.
+fn has_too_many_maps(json: &str) -> bool {
+    let (mut in_string, mut escaped) = (false, false);
+    let opens_map = |byte: &u8| {
+        in_string ^= *byte == b'"' && !escaped;
+        escaped = *byte == b'\\' && !escaped;
+        *byte == b'{' && !in_string
+    };
+    json.len() > MAP_LIMIT && json.bytes().filter(opens_map).nth(MAP_LIMIT).is_some()
 }
 
 /// The API server drops a warning that holds a control character.
@@ -285,6 +306,15 @@ mod tests {
         let causes = response["status"]["details"]["causes"].as_array().unwrap();
         assert_eq!(causes.len(), FAULT_LIMIT + 1);
         assert_eq!(causes[FAULT_LIMIT]["message"], "50 more faults from here on are not listed");
+    }
+
+    #[test]
+    fn an_object_of_too_many_maps_is_refused_undecoded() {
+        let spec = json!({"env": vec![json!({}); MAP_LIMIT]});
+        assert!(ask(&kaiwo_job::HOOK, Stage::Mutate, &spec).get("patch").is_none());
+        let response = ask(&kaiwo_job::HOOK, Stage::Validate, &spec);
+        assert!(response["status"]["message"].as_str().unwrap().contains("at most 50000 maps"));
+        assert!(!has_too_many_maps(&json!({"script": "\"{".repeat(2 * MAP_LIMIT)}).to_string()));
     }
 
     #[test]
