@@ -6,11 +6,11 @@ use usher_crds::{
 };
 use usher_webhooks::kaiwo as rules;
 
-use super::{Entry, Family, Permission};
+use super::{
+    Entry, Family, Permission,
+    permission::{MANAGE, WATCH},
+};
 use crate::controllers::kaiwo as plans;
-
-const WATCH: &[&str] = &["list", "watch"];
-const MANAGE: &[&str] = &["get", "list", "watch", "create", "patch", "delete"];
 
 pub static FAMILY: Family = Family {
     name: "kaiwo",

@@ -1,7 +1,15 @@
-use usher_crds::{kthena as api, volcano::POD_GROUP};
+use usher_crds::{
+    builtin::{CONFIG_MAP, CONTROLLER_REVISION, POD, SERVICE},
+    kthena as api,
+    volcano::POD_GROUP,
+};
 use usher_webhooks::kthena as rules;
 
-use super::{Entry, Family, Permission};
+use super::{
+    Entry, Family, Permission,
+    permission::{MANAGE, WATCH},
+};
+use crate::controllers::kthena as plans;
 
 pub static FAMILY: Family = Family {
     name: "kthena",
@@ -10,10 +18,16 @@ pub static FAMILY: Family = Family {
     entries: &[Entry {
         definition: Some(api::model_serving::definition),
         hook: Some(&rules::model_serving::HOOK),
-        controllers: Vec::new,
+        controllers: plans::model_serving::controllers,
         permissions: &[
             Permission::CHECK_TEMPLATES,
-            Permission::new(&[&POD_GROUP], &["list", "watch"], "See whether Volcano is installed."),
+            Permission::new(&[&api::model_serving::KIND], WATCH, "Read ModelServings."),
+            Permission::status(&[&api::model_serving::KIND]),
+            Permission::owner(&[&api::model_serving::KIND]),
+            Permission::new(&[&POD, &SERVICE], MANAGE, "Run instances, and let workers find their entry pod."),
+            Permission::new(&[&CONFIG_MAP], MANAGE, "Keep the record of what should exist."),
+            Permission::new(&[&CONTROLLER_REVISION], MANAGE, "Keep the content of older revisions."),
+            Permission::new(&[&POD_GROUP], MANAGE, "Have Volcano place each group as a gang."),
         ],
     }],
 };

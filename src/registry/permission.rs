@@ -1,5 +1,8 @@
 use usher_crds::{Kind, builtin};
 
+pub const WATCH: &[&str] = &["list", "watch"];
+pub const MANAGE: &[&str] = &["get", "list", "watch", "create", "patch", "delete"];
+
 /// One RBAC rule, and why Usher needs it.
 pub struct Permission {
     /// All of one API group.

@@ -313,7 +313,7 @@ fn a_job_that_runs_out_of_time_keeps_the_problem_of_the_pods_that_it_deleted() {
     cluster.settle();
     assert_eq!(
         cluster.condition("Failed")["message"],
-        "the Job failed: DeadlineExceeded: container c of pod p cannot pull image typo"
+        "the Job failed: DeadlineExceeded: container c of pod p cannot pull image typo: ErrImagePull"
     );
 }
 

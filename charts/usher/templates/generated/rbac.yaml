@@ -205,10 +205,34 @@ rules:
   - apiGroups: [""]
     resources: [podtemplates]
     verbs: [create]
-  # See whether Volcano is installed.
+  # Read ModelServings.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings]
+    verbs: [list, watch]
+  # Report the status.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings/finalizers]
+    verbs: [update]
+  # Run instances, and let workers find their entry pod.
+  - apiGroups: [""]
+    resources: [pods, services]
+    verbs: [get, list, watch, create, patch, delete]
+  # Keep the record of what should exist.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch, delete]
+  # Keep the content of older revisions.
+  - apiGroups: ["apps"]
+    resources: [controllerrevisions]
+    verbs: [get, list, watch, create, patch, delete]
+  # Have Volcano place each group as a gang.
   - apiGroups: ["scheduling.volcano.sh"]
     resources: [podgroups]
-    verbs: [list, watch]
+    verbs: [get, list, watch, create, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

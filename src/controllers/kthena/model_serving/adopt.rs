@@ -1,0 +1,194 @@
+//! Builds a record from the pods that exist, so that none is restarted: for a ModelServing that Kthena's own
+//! controller has run, or whose record was lost. That controller's hashes cannot be reproduced, so what is
+//! up to date is told from the status that it left, and failing that from the pods themselves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde_json::json;
+use usher_crds::{
+    EmbeddedMeta, Meta, builtin,
+    kthena::{
+        keys,
+        model_serving::{ModelServingStatus, Role},
+    },
+    pod::{PodSpec, PodTemplate},
+    to_json,
+};
+use usher_webhooks::view::{Filter, Select, Shape, Watch};
+
+use super::{
+    canonical::canonical,
+    facts::{Facts, Phase, PodId, Seat},
+    observe::Children,
+    record::{Group, Health, Instance, Record, Restarts},
+    revision::Revisions,
+};
+use crate::kernel::{Context, covers};
+
+/// Never cached: it is only read fresh.
+static WHOLE_PODS: Watch<WholePod> = Watch::new(&builtin::POD, Filter::HasLabel(keys::NAME));
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+struct WholePod {
+    spec: PodSpec,
+}
+
+impl Shape for WholePod {}
+
+pub struct Evidence<'a> {
+    pub serving: &'a Meta,
+    pub status: &'a ModelServingStatus,
+    pub children: &'a Children,
+    pub facts: &'a Facts<'a>,
+    pub revisions: &'a Revisions,
+    pub cx: &'a Context<'a>,
+}
+
+/// An instance as it was found.
+struct Found<'a> {
+    workers: Vec<u32>,
+    /// The revision that its pods are labelled with, if they agree.
+    label: Option<&'a str>,
+    is_current: bool,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn record(&self) -> Record {
+        let found = self.instances();
+        let labels: BTreeSet<_> = found.values().map(|found| found.label.filter(|_| found.is_current)).collect();
+        let shared_label = labels.first().copied().flatten().filter(|_| labels.len() == 1);
+        let name = self
+            .trusted_revision()
+            .or(shared_label)
+            .filter(|name| self.may_name_the_spec(name))
+            .unwrap_or(self.revisions.name_by_content());
+        let mut groups: BTreeMap<u32, Group> = BTreeMap::new();
+        for (seat, found) in &found {
+            let instance = self.instance(*seat, found, name);
+            let group =
+                groups.entry(seat.group).or_insert_with(|| Group { revision: name.to_owned(), ..Group::default() });
+            if !found.is_current {
+                group.revision.clone_from(&instance.revision);
+            }
+            group.roles.entry(seat.role.to_owned()).or_default().insert(seat.index, instance);
+        }
+        for group in groups.values_mut() {
+            // A role of which no pod is left still belongs to the group.
+            let revision = if group.revision == name {
+                Some(&self.revisions.of_spec)
+            } else {
+                self.revisions.stored.get(&group.revision)
+            };
+            for role in revision.iter().flat_map(|revision| revision.outline.keys()) {
+                group.roles.entry(role.clone()).or_default();
+            }
+        }
+        Record { groups, revision: (name.to_owned(), self.revisions.of_spec.digest.clone()), inherited: None }
+    }
+
+    fn trusted_revision(&self) -> Option<&'a str> {
+        let status = self.status;
+        Some(status.update_revision.as_str())
+            .filter(|name| !name.is_empty() && status.observed_generation == self.serving.generation)
+    }
+
+    /// It becomes a label value and part of a name, and comes from a status or a label that anyone may have edited.
+    fn may_name_the_spec(&self, name: &str) -> bool {
+        usher_crds::names::Syntax::DnsLabel.allows(name)
+            && !self.children.revisions.taken.contains(&format!("{}-{name}", self.serving.name))
+    }
+
+    fn instances(&self) -> BTreeMap<Seat<'a>, Found<'a>> {
+        let mut workers: BTreeMap<Seat, Vec<u32>> = BTreeMap::new();
+        // No instance has more pods than a whole ModelServing may.
+        let fits = |pod: &&PodId| i64::from(pod.worker) < usher_crds::kthena::model_serving::POD_LIMIT;
+        for pod in self.facts.pods.keys().filter(fits) {
+            workers.entry(pod.seat).or_default().push(pod.worker);
+        }
+        let whole_pods = std::cell::LazyCell::new(|| {
+            let pods = self.cx.list_fresh(
+                &WHOLE_PODS,
+                &self.serving.namespace,
+                Select::Label(keys::NAME, self.serving.name.clone()),
+            );
+            pods.into_iter().map(|pod| (pod.meta.name.clone(), pod)).collect::<BTreeMap<_, _>>()
+        });
+        let describe = |(seat, workers): (Seat<'a>, Vec<u32>)| {
+            let names = || workers.iter().map(|worker| seat.pod(*worker).name(&self.serving.name));
+            let labels: BTreeSet<_> =
+                names().map(|name| self.children.pods.ours.get(&name)?.meta.label(keys::REVISION)).collect();
+            let label = labels.first().copied().flatten().filter(|_| labels.len() == 1);
+            let is_current = self.revisions.of_spec.role(seat.role).is_some_and(|role| {
+                let matches = |(worker, name): (&u32, String)| {
+                    whole_pods.get(&name).is_some_and(|pod| is_built_from(role, *worker, &pod.meta, &pod.body.spec))
+                };
+                self.is_vouched_for(label)
+                    || (!self.is_known_to_differ(seat.role, label) && workers.iter().zip(names()).all(matches))
+            });
+            (seat, Found { workers, label, is_current })
+        };
+        workers.into_iter().map(describe).collect()
+    }
+
+    fn is_vouched_for(&self, label: Option<&str>) -> bool {
+        let all_updated = self.status.updated_replicas.unwrap_or(0) == self.status.replicas.unwrap_or(0);
+        self.trusted_revision().is_some_and(|trusted| label == Some(trusted) || all_updated)
+    }
+
+    fn is_known_to_differ(&self, role: &str, label: Option<&str>) -> bool {
+        let wanted = self.revisions.of_spec.outline.get(role).map(|outline| &outline.content);
+        label
+            .and_then(|label| self.revisions.stored.get(label))
+            .is_some_and(|stored| stored.outline.get(role).map(|outline| &outline.content) != wanted)
+    }
+
+    fn instance(&self, seat: Seat<'a>, found: &Found, spec_revision: &str) -> Instance {
+        let label = found.label.unwrap_or_default();
+        let (revision, name) = if found.is_current {
+            (Some(&self.revisions.of_spec), spec_revision)
+        } else {
+            (self.revisions.stored.get(label), label)
+        };
+        let unknown = || Instance {
+            revision: name.to_owned(),
+            pods: found.workers.iter().max().map_or(0, |last| last + 1),
+            ..Instance::default()
+        };
+        let mut instance = revision
+            .and_then(|revision| revision.outline.get(seat.role))
+            .map_or_else(unknown, |outline| outline.instance(name));
+        instance.adopted = true;
+        let restarts = seat.pods(&instance).filter_map(|pod| Some((pod.worker, self.facts.pods.get(&pod)?.restarts)));
+        instance.restarts = restarts
+            .filter(|(_, count)| *count > 0)
+            .map(|(worker, accepted)| (worker, Restarts { accepted, seen_at: None }))
+            .collect();
+        let is_ready = seat.pods(&instance).all(|pod| self.facts.phase(pod) == Some(Phase::Ready));
+        instance.health = Health { ready_since: is_ready.then(|| self.cx.now.as_millisecond()), ..Health::default() };
+        instance
+    }
+}
+
+/// Whether a pod has every value that its template sets.
+fn is_built_from(role: &Role, worker: u32, meta: &Meta, spec: &PodSpec) -> bool {
+    let comparable = |mut template: PodTemplate| {
+        template.metadata.labels.retain(|key, _| !keys::POD_LABELS.contains(&key.as_str()));
+        template.spec.scheduler_name.clear();
+        for container in template.spec.all_containers_mut() {
+            container.env.retain(|variable| !keys::INJECTED_VARIABLES.contains(&variable.name.as_str()));
+            container.env.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+        let EmbeddedMeta { labels, annotations, .. } = &template.metadata;
+        canonical(json!({"labels": labels, "annotations": annotations, "spec": to_json(&template.spec)}))
+    };
+    let template = match worker {
+        0 => Some(&role.entry_template),
+        _ => role.worker_template.as_ref().filter(|_| i64::from(worker) <= role.workers().into()),
+    };
+    let metadata =
+        EmbeddedMeta { labels: meta.labels.clone(), annotations: meta.annotations.clone(), ..EmbeddedMeta::default() };
+    let pod = PodTemplate { metadata, spec: spec.clone(), ..PodTemplate::default() };
+    template.is_some_and(|template| covers(&comparable(pod), &comparable(template.clone())))
+}

@@ -1,0 +1,135 @@
+//! Rolling updates, by whole groups or by role, within the availability budget.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use super::{Situation, scaling};
+use crate::controllers::kthena::model_serving::{
+    goal::Goal,
+    record::{Fate, Group, Record},
+};
+
+/// A group, or an instance of one role in one group, that is not leaving.
+struct Unit {
+    number: u32,
+    fate: Fate,
+    ready: bool,
+    outdated: bool,
+    protected: bool,
+}
+
+/// The units to replace now, so that `floor` stay ready and a bad spec stalls at that floor.
+fn choose(units: &[Unit], floor: u32) -> Vec<u32> {
+    let floor = floor as usize;
+    let under_way = units.iter().filter(|unit| unit.fate.is_replacement() || (!unit.outdated && !unit.ready)).count();
+    let mut spare_ready = units.iter().filter(|unit| unit.ready).count().saturating_sub(floor);
+    let mut candidates: Vec<_> =
+        units.iter().filter(|unit| unit.outdated && !unit.protected && unit.fate == Fate::Stay).collect();
+    candidates.sort_unstable_by_key(|unit| (unit.ready, Reverse(unit.number)));
+    let affordable = candidates.into_iter().take(units.len().saturating_sub(floor + under_way)).take_while(|unit| {
+        let is_affordable = !unit.ready || spare_ready > 0;
+        spare_ready = spare_ready.saturating_sub(unit.ready.into());
+        is_affordable
+    });
+    affordable.map(|unit| unit.number).collect()
+}
+
+pub fn roll(record: &mut Record, situation: Situation) {
+    let goal = situation.goal;
+    let protected = goal.protected(record);
+    for (ordinal, group) in record.groups.iter_mut().filter(|(_, group)| group.updating && group.fate == Fate::Stay) {
+        let has_turn = goal.updates_by_role && !protected.contains(ordinal);
+        group.updating = if goal.outdates(group) { has_turn } else { !group.is_ready() };
+    }
+    manage_surge(record, situation);
+    if goal.updates_by_role {
+        begin_turn(record, goal, &protected);
+        for (ordinal, group) in &mut record.groups {
+            if group.updating && group.fate == Fate::Stay && goal.outdates(group) {
+                update_roles(*ordinal, group, situation);
+            }
+        }
+    } else if goal.unfinished(record) > 0 {
+        for ordinal in choose(&groups(record, goal, &protected), goal.floor) {
+            record.groups.entry(ordinal).and_modify(|group| (group.fate, group.updating) = (Fate::Update, true));
+        }
+    }
+}
+
+fn groups(record: &Record, goal: &Goal, protected: &BTreeSet<u32>) -> Vec<Unit> {
+    let unit = |(number, group): (u32, &Group)| Unit {
+        number,
+        fate: group.fate,
+        ready: group.is_ready(),
+        outdated: goal.outdates(group),
+        protected: protected.contains(&number),
+    };
+    record.members().map(unit).collect()
+}
+
+/// Adds surge groups while an update is in progress, and afterwards removes exactly those.
+fn manage_surge(record: &mut Record, situation: Situation) {
+    let goal = situation.goal;
+    let unfinished = goal.unfinished(record);
+    if unfinished > 0 && !goal.updates_by_role {
+        let present = record.members().filter(|(_, group)| group.surge).count();
+        return scaling::add_groups(
+            record,
+            unfinished.min(goal.surge as usize).saturating_sub(present),
+            true,
+            situation,
+        );
+    }
+    // A surge group stays for as long as the floor rests on it.
+    let mut spare_ready =
+        record.members().filter(|(_, group)| group.is_ready()).count().saturating_sub(goal.floor as usize);
+    for group in record.groups.values_mut().rev().filter(|group| group.surge) {
+        if !group.is_ready() || spare_ready > 0 {
+            spare_ready -= usize::from(group.is_ready());
+            group.fate = Fate::Leave;
+        }
+    }
+}
+
+/// Groups take turns, so that no role is ever down everywhere.
+fn begin_turn(record: &mut Record, goal: &Goal, protected: &BTreeSet<u32>) {
+    if record.members().any(|(_, group)| group.updating) {
+        return;
+    }
+    let all_ready = record.members().all(|(_, group)| group.is_ready());
+    let is_due = |(ordinal, group): &(&u32, &mut Group)| {
+        group.fate == Fate::Stay && !group.surge && goal.outdates(group) && !protected.contains(ordinal)
+    };
+    let next =
+        record.groups.iter_mut().filter(is_due).min_by_key(|(ordinal, group)| (group.is_ready(), Reverse(**ordinal)));
+    if let Some((_, group)) = next.filter(|(_, group)| all_ready || !group.is_ready()) {
+        group.updating = true;
+    }
+}
+
+fn update_roles(ordinal: u32, group: &mut Group, situation: Situation) {
+    let goal = situation.goal;
+    for role in goal.roles.keys() {
+        group.roles.entry(role.clone()).or_default();
+    }
+    scaling::scale_instances(ordinal, group, true, situation);
+    group.roles.retain(|role, instances| {
+        if !goal.roles.contains_key(role) {
+            instances.values_mut().for_each(|instance| instance.fate = Fate::Leave);
+            return !instances.is_empty();
+        }
+        let members = instances.iter().filter(|(_, instance)| instance.fate != Fate::Leave);
+        let units: Vec<_> = members
+            .map(|(index, instance)| Unit {
+                number: *index,
+                fate: instance.fate,
+                ready: instance.is_ready(),
+                outdated: !goal.is_current(role, instance),
+                protected: false,
+            })
+            .collect();
+        for index in choose(&units, goal.role_floors.get(role).copied().unwrap_or(0)) {
+            instances.entry(index).and_modify(|instance| instance.fate = Fate::Update);
+        }
+        true
+    });
+}

@@ -1,0 +1,120 @@
+//! Adding and removing groups and instances. Numbers are reused, and gaps stay.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::Situation;
+use crate::controllers::kthena::model_serving::{
+    facts::{Seat, seats},
+    goal::Goal,
+    record::{Fate, Group, Instance, Record},
+};
+
+/// What sorts first is removed first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    protected: bool,
+    ready: bool,
+    cost: i64,
+    current: bool,
+    number: Reverse<u32>,
+}
+
+pub fn scale(record: &mut Record, situation: Situation) {
+    let goal = situation.goal;
+    let regular = record.members().filter(|(_, group)| !group.surge).count();
+    remove_groups(record, regular.saturating_sub(goal.replicas as usize), situation);
+    add_groups(record, (goal.replicas as usize).saturating_sub(regular), false, situation);
+    let protected = goal.protected(record);
+    for (ordinal, group) in record.groups.iter_mut().filter(|(_, group)| group.fate == Fate::Stay) {
+        let is_outdated = goal.outdates(group);
+        let is_due = is_outdated && !protected.contains(ordinal);
+        // A group that is about to be replaced whole keeps its counts until then.
+        if !is_due || goal.updates_by_role {
+            let is_in_turn = is_due && group.updating;
+            scale_instances(*ordinal, group, !is_outdated || is_in_turn, situation);
+        }
+    }
+}
+
+fn remove_groups(record: &mut Record, surplus: usize, Situation { goal, facts, .. }: Situation) {
+    if surplus == 0 {
+        return;
+    }
+    let protected = goal.protected(record);
+    let worth = record.members().filter(|(_, group)| !group.surge).map(|(ordinal, group)| Worth {
+        protected: protected.contains(&ordinal),
+        ready: group.is_ready(),
+        cost: seats(ordinal, group).map(|(seat, instance)| facts.cost(seat, instance)).sum(),
+        current: !goal.outdates(group),
+        number: Reverse(ordinal),
+    });
+    for ordinal in least(worth, surplus) {
+        record.groups.entry(ordinal).and_modify(|group| group.fate = Fate::Leave);
+    }
+}
+
+fn least(worth: impl Iterator<Item = Worth>, count: usize) -> Vec<u32> {
+    let mut worth: Vec<_> = worth.collect();
+    worth.sort_unstable();
+    worth.into_iter().take(count).map(|worth| worth.number.0).collect()
+}
+
+/// A new group never takes an ordinal that would push another out of the partition.
+pub fn add_groups(record: &mut Record, count: usize, surge: bool, situation: Situation) {
+    let goal = situation.goal;
+    let protected = goal.protected(record);
+    let held = if surge { 0 } else { (goal.partition as usize - protected.len()).min(count) };
+    let first = free_numbers(&record.groups, 0, held);
+    let above = protected.last().max(first.last()).map_or(0, |highest| highest.saturating_add(1));
+    let rest = free_numbers(&record.groups, above, count - held);
+    let held_revision =
+        if goal.outline(&goal.current_revision).is_some() { &goal.current_revision } else { &goal.revision };
+    for (ordinals, revision) in [(first, held_revision), (rest, &goal.revision)] {
+        for ordinal in ordinals {
+            record.groups.insert(ordinal, Group { surge, ..new_group(revision, goal) });
+        }
+    }
+}
+
+fn new_group(revision: &str, goal: &Goal) -> Group {
+    let roles = goal.outline(revision).into_iter().flatten().map(|(role, outline)| {
+        let replicas = goal.roles.get(role).unwrap_or(outline).replicas;
+        (role.clone(), (0..replicas).map(|index| (index, outline.instance(revision))).collect())
+    });
+    Group { revision: revision.to_owned(), roles: roles.collect(), ..Group::default() }
+}
+
+fn free_numbers<T>(taken: &BTreeMap<u32, T>, from: u32, count: usize) -> Vec<u32> {
+    (from..=u32::MAX).filter(|number| !taken.contains_key(number)).take(count).collect()
+}
+
+/// Gives each role that is in the spec its count. Unless `from_spec`, a new instance is like its siblings.
+pub fn scale_instances(ordinal: u32, group: &mut Group, from_spec: bool, Situation { goal, facts, .. }: Situation) {
+    for (role, instances) in &mut group.roles {
+        let Some(wanted) = goal.roles.get(role) else { continue };
+        let members = || instances.iter().filter(|(_, instance)| instance.fate != Fate::Leave);
+        let (have, want) = (members().count(), wanted.replicas as usize);
+        if have > want {
+            let worth = members().map(|(index, instance)| Worth {
+                protected: false,
+                ready: instance.is_ready(),
+                cost: facts.cost(Seat { group: ordinal, role, index: *index }, instance),
+                current: goal.is_current(role, instance),
+                number: Reverse(*index),
+            });
+            for index in least(worth, have - want) {
+                instances.entry(index).and_modify(|instance| instance.fate = Fate::Leave);
+            }
+        } else if have < want {
+            let like_sibling = || {
+                members().map(|(_, sibling)| sibling).find(|sibling| goal.can_build(role, sibling)).map(Instance::anew)
+            };
+            let like_revision = || Some(goal.outline(&group.revision)?.get(role)?.instance(&group.revision));
+            let model =
+                if from_spec { Some(wanted.instance(&goal.revision)) } else { like_sibling().or_else(like_revision) };
+            // With its content no longer stored, the role grows when the group is updated.
+            let Some(model) = model else { continue };
+            instances.extend(free_numbers(instances, 0, want - have).into_iter().map(|index| (index, model.clone())));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What exists, as far as decisions depend on it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+};
+
+use super::record::{Group, Instance};
+
+/// An instance's place. Its pods' names follow from it, and it from their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Seat<'a> {
+    pub group: u32,
+    pub role: &'a str,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PodId<'a> {
+    pub seat: Seat<'a>,
+    /// 0 is the entry pod.
+    pub worker: u32,
+}
+
+impl<'a> Seat<'a> {
+    pub fn pod(self, worker: u32) -> PodId<'a> {
+        PodId { seat: self, worker }
+    }
+
+    pub fn pods(self, instance: &Instance) -> impl Iterator<Item = PodId<'a>> + use<'a> {
+        (0..instance.pods).map(move |worker| self.pod(worker))
+    }
+
+    /// Its name within its group.
+    pub fn role_id(self) -> String {
+        format!("{}-{}", self.role, self.index)
+    }
+}
+
+impl<'a> PodId<'a> {
+    pub fn name(self, serving: &str) -> String {
+        format!("{serving}-{self}")
+    }
+
+    pub fn parse(serving: &str, name: &'a str) -> Option<Self> {
+        let (group, rest) = name.strip_prefix(serving)?.strip_prefix('-')?.split_once('-')?;
+        let (rest, worker) = rest.rsplit_once('-')?;
+        let (role, index) = rest.rsplit_once('-')?;
+        let seat = Seat { group: number(group)?, role, index: number(index)? };
+        usher_crds::names::Syntax::DnsLabel.allows(role).then_some(seat.pod(number(worker)?))
+    }
+}
+
+/// The part of a pod's name that follows the ModelServing's.
+impl fmt::Display for PodId<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Seat { group, role, index } = self.seat;
+        write!(out, "{group}-{role}-{index}-{}", self.worker)
+    }
+}
+
+pub fn group_name(serving: &str, ordinal: u32) -> String {
+    format!("{serving}-{ordinal}")
+}
+
+/// A number as Usher writes it, with no leading zero.
+pub fn number(text: &str) -> Option<u32> {
+    (text == "0" || !text.starts_with(['0', '+'])).then(|| text.parse().ok())?
+}
+
+pub fn seats(ordinal: u32, group: &Group) -> impl Iterator<Item = (Seat<'_>, &Instance)> {
+    group.instances().map(move |(role, index, instance)| (Seat { group: ordinal, role, index }, instance))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Pending,
+    Running,
+    Ready,
+    Ended,
+    Terminating,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PodFacts {
+    pub phase: Phase,
+    /// Of all its containers together.
+    pub restarts: u32,
+    pub deletion_cost: i64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Facts<'a> {
+    pub pods: HashMap<PodId<'a>, PodFacts>,
+    /// The Services and PodGroups that have not been told to go.
+    pub services: HashSet<Seat<'a>>,
+    pub pod_groups: HashSet<u32>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn phase(&self, pod: PodId<'a>) -> Option<Phase> {
+        self.pods.get(&pod).map(|facts| facts.phase)
+    }
+
+    pub fn has_pods(&self, seat: Seat<'a>, instance: &Instance) -> bool {
+        seat.pods(instance).any(|pod| self.pods.contains_key(&pod))
+    }
+
+    pub fn cost(&self, seat: Seat<'a>, instance: &Instance) -> i64 {
+        seat.pods(instance).filter_map(|pod| self.pods.get(&pod)).map(|facts| facts.deletion_cost).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pods_place_is_read_from_its_name() {
+        let pod = Seat { group: 12, role: "405b-a-1", index: 3 }.pod(0);
+        assert_eq!(PodId::parse("m-1", &pod.name("m-1")), Some(pod));
+        for name in ["m-0-a-0", "mm-0-a-0-0", "m-00-a-0-0", "m-0--0-0", "m-0-a-0-x", "m-0-a-0-99999999999"] {
+            assert_eq!(PodId::parse("m", name), None, "{name}");
+        }
+    }
+}

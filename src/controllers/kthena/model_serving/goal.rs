@@ -1,0 +1,119 @@
+//! What the spec asks for, as numbers and digests.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use usher_crds::kthena::model_serving::{ModelServingSpec, RecoveryPolicy, RolloutType};
+
+use super::record::{Group, Instance, Record};
+
+/// The roles of one revision.
+pub type Outline = BTreeMap<String, RoleOutline>;
+
+#[derive(Clone, Debug)]
+pub struct RoleOutline {
+    pub content: String,
+    pub pods: u32,
+    pub replicas: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub replicas: u32,
+    pub partition: u32,
+    pub surge: u32,
+    /// The ready groups that an update must leave.
+    pub floor: u32,
+    /// The ready instances that an update by role must leave in a group, for the roles that set a limit.
+    pub role_floors: BTreeMap<String, u32>,
+    pub updates_by_role: bool,
+    pub recovery: RecoveryPolicy,
+    pub grace_ms: i64,
+    /// The spec's revision.
+    pub revision: String,
+    pub roles: Outline,
+    /// The revision that protected groups are made from.
+    pub current_revision: String,
+    /// The revisions whose content is still stored.
+    pub history: BTreeMap<String, Outline>,
+}
+
+/// A count from a spec that has passed validation.
+pub fn count(value: i32) -> u32 {
+    value.try_into().unwrap_or(0)
+}
+
+impl Goal {
+    pub fn new(spec: &ModelServingSpec, revision: String, roles: Outline) -> Self {
+        let replicas = count(spec.replicas());
+        let updates_by_role = spec.rollout_strategy.r#type == RolloutType::RoleRollingUpdate;
+        let rolling = spec.rollout_strategy.rolling_update_configuration.clone().unwrap_or_default();
+        let surge =
+            rolling.max_surge.filter(|_| !updates_by_role).and_then(|surge| surge.rounded_up(replicas)).unwrap_or(0);
+        let unavailable = rolling.max_unavailable.and_then(|most| most.rounded_down(replicas)).unwrap_or(1);
+        let role_floors = spec.template.roles.iter().filter_map(|role| {
+            let instances = count(role.replicas());
+            let unavailable = role.max_unavailable.as_ref()?.rounded_down(instances)?;
+            Some((role.name.clone(), instances.saturating_sub(unavailable.max(1))))
+        });
+        Self {
+            replicas,
+            partition: rolling.partition.and_then(|partition| partition.rounded_up(replicas)).unwrap_or(0),
+            surge,
+            // With no surge, an update that may take nothing down could never start.
+            floor: replicas.saturating_sub(unavailable.max(u32::from(surge == 0))),
+            role_floors: role_floors.collect(),
+            updates_by_role,
+            recovery: spec.recovery_policy,
+            grace_ms: spec.template.restart_grace_period_seconds.max(0).saturating_mul(1000),
+            current_revision: revision.clone(),
+            revision,
+            roles,
+            history: BTreeMap::new(),
+        }
+    }
+
+    pub fn outline(&self, revision: &str) -> Option<&Outline> {
+        if revision == self.revision { Some(&self.roles) } else { self.history.get(revision) }
+    }
+
+    pub fn is_current(&self, role: &str, instance: &Instance) -> bool {
+        self.roles.get(role).is_some_and(|wanted| wanted.content == instance.content)
+    }
+
+    pub fn can_build(&self, role: &str, instance: &Instance) -> bool {
+        self.is_current(role, instance)
+            || self.outline(&instance.revision).is_some_and(|roles| roles.contains_key(role))
+    }
+
+    pub fn outdates(&self, group: &Group) -> bool {
+        !group.roles.keys().eq(self.roles.keys())
+            || group.members().any(|(role, _, instance)| !self.is_current(role, instance))
+    }
+
+    /// The ordinals that the partition holds back from updates.
+    pub fn protected(&self, record: &Record) -> BTreeSet<u32> {
+        let regular = record.members().filter(|(_, group)| !group.surge);
+        regular.map(|(ordinal, _)| ordinal).take(self.partition as usize).collect()
+    }
+
+    /// The groups that an update has yet to replace, or to see ready. It is in progress while there are any.
+    pub fn unfinished(&self, record: &Record) -> usize {
+        let protected = self.protected(record);
+        let is_unfinished = |(ordinal, group): &(u32, &Group)| {
+            !group.surge && (group.updating || (self.outdates(group) && !protected.contains(ordinal)))
+        };
+        record.members().filter(is_unfinished).count()
+    }
+}
+
+impl RoleOutline {
+    /// An instance that has no pods yet.
+    pub fn instance(&self, revision: &str) -> Instance {
+        Instance {
+            revision: revision.to_owned(),
+            content: self.content.clone(),
+            pods: self.pods,
+            ..Instance::default()
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! The controller's durable memory: the groups and instances that should exist, and where each stands.
+//!
+//! It is stored as deflated JSON in a ConfigMap. A field can be added, with a default, but never renamed.
+//! Times are milliseconds since the epoch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde::{Deserialize, Serialize};
+use usher_crds::kthena::plugin::Plugin;
+
+/// Far above the largest record, and stops a planted one from exhausting memory.
+const INFLATED_LIMIT: usize = 32 << 20;
+const COMPRESSION_LEVEL: u8 = 3;
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Record {
+    pub groups: BTreeMap<u32, Group>,
+    /// The name and digest of the spec's revision. The name may be one that Kthena's own controller chose.
+    pub revision: (String, String),
+    /// What revisions written by Kthena's own controller lack, as the spec had it at adoption.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherited: Option<Inherited>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Inherited {
+    pub scheduler: String,
+    pub plugins: Vec<Plugin>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Group {
+    pub revision: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fate: Fate,
+    /// It exists only for the length of an update.
+    #[serde(skip_serializing_if = "is_default")]
+    pub surge: bool,
+    /// An update has begun on it, and it has not been ready since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub updating: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub health: Health,
+    /// Instances by role and index. A role with no instance is listed too.
+    pub roles: BTreeMap<String, BTreeMap<u32, Instance>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Instance {
+    /// The revision that it is built from, and that its pods are labelled with.
+    pub revision: String,
+    /// The digest of its content; empty if that is unknown.
+    pub content: String,
+    /// The entry pod and its workers.
+    pub pods: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fate: Fate,
+    /// All its pods have existed, so one that is missing now is lost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub complete: bool,
+    /// Its pods were found rather than made, and keep the revision labels that they came with.
+    #[serde(skip_serializing_if = "is_default")]
+    pub adopted: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub health: Health,
+    /// By worker number, for the pods that have restarted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub restarts: BTreeMap<u32, Restarts>,
+    /// Under the policy `None`, the ended pods that are being replaced on their own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub condemned: BTreeSet<u32>,
+}
+
+/// What is to become of a group or an instance. All but `Stay` delete its pods, so they are stored first.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub enum Fate {
+    #[default]
+    Stay,
+    /// Made again with the content that it had.
+    Rebuild,
+    /// Made again from the spec.
+    Update,
+    Leave,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Health {
+    #[serde(skip_serializing_if = "is_default")]
+    pub ready_since: Option<i64>,
+    /// When the failure was first seen whose rebuild is being put off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failing_since: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub recoveries: u32,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Restarts {
+    pub accepted: u32,
+    /// When a higher count was first seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seen_at: Option<i64>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Fate {
+    pub fn is_replacement(self) -> bool {
+        matches!(self, Self::Rebuild | Self::Update)
+    }
+}
+
+impl Instance {
+    /// One with the same content and no pods yet.
+    pub fn anew(&self) -> Self {
+        Self { revision: self.revision.clone(), content: self.content.clone(), pods: self.pods, ..Self::default() }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.fate == Fate::Stay && self.health.ready_since.is_some()
+    }
+}
+
+impl Group {
+    pub fn instances(&self) -> impl Iterator<Item = (&str, u32, &Instance)> {
+        self.roles
+            .iter()
+            .flat_map(|(role, all)| all.iter().map(move |(index, instance)| (role.as_str(), *index, instance)))
+    }
+
+    pub fn instances_mut(&mut self) -> impl Iterator<Item = (&str, u32, &mut Instance)> {
+        self.roles
+            .iter_mut()
+            .flat_map(|(role, all)| all.iter_mut().map(move |(index, instance)| (role.as_str(), *index, instance)))
+    }
+
+    /// The instances that are not leaving.
+    pub fn members(&self) -> impl Iterator<Item = (&str, u32, &Instance)> {
+        self.instances().filter(|(.., instance)| instance.fate != Fate::Leave)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.fate == Fate::Stay && self.members().all(|(.., instance)| instance.is_ready())
+    }
+
+    /// Whether the instance should have its pods and its Service.
+    pub fn keeps(&self, instance: &Instance) -> bool {
+        self.fate == Fate::Stay && instance.fate == Fate::Stay
+    }
+}
+
+impl Record {
+    /// The groups that are not leaving.
+    pub fn members(&self) -> impl Iterator<Item = (u32, &Group)> {
+        self.groups.iter().filter(|(_, group)| group.fate != Fate::Leave).map(|(ordinal, group)| (*ordinal, group))
+    }
+
+    /// Whether both ask for the same pods, and differ only in how those fare.
+    pub fn has_same_intent(&self, other: &Self) -> bool {
+        fn intent(record: &Record) -> impl Iterator<Item = impl PartialEq> {
+            record.groups.iter().flat_map(|(ordinal, group)| {
+                let instances =
+                    group.instances().map(|(role, index, it)| Some((role, index, it.fate, &it.content, &it.condemned)));
+                std::iter::once(None).chain(instances).map(move |instance| (ordinal, group.fate, instance))
+            })
+        }
+        intent(self).eq(intent(other))
+    }
+
+    pub fn encode(&self) -> String {
+        // It cannot fail: every key is a string or a number.
+        let json = serde_json::to_vec(self).unwrap_or_default();
+        STANDARD.encode(miniz_oxide::deflate::compress_to_vec(&json, COMPRESSION_LEVEL))
+    }
+
+    pub fn decode(text: &str) -> Option<Self> {
+        let json =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(&STANDARD.decode(text).ok()?, INFLATED_LIMIT).ok()?;
+        serde_json::from_slice(&json).ok().filter(Self::is_plausible)
+    }
+
+    /// Anyone who can edit ConfigMaps can write a record, and its counts drive loops and names.
+    fn is_plausible(&self) -> bool {
+        // Pods that are leaving stand beside those that are wanted.
+        const MOST_PODS: u64 = 10 * usher_crds::kthena::model_serving::POD_LIMIT.unsigned_abs();
+        let roles = self.groups.values().flat_map(|group| group.roles.keys());
+        let pods =
+            self.groups.values().flat_map(Group::instances).map(|(.., instance)| u64::from(instance.pods.max(1)));
+        roles.into_iter().all(|role| usher_crds::names::Syntax::DnsLabel.allows(role)) && pods.sum::<u64>() <= MOST_PODS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_form_is_read() {
+        let json = r#"{"groups": {"4": {"revision": "r", "fate": "Update", "surge": true, "updating": true, "roles": {"a": {"1":
+            {"revision": "r", "content": "c", "pods": 2, "complete": true, "adopted": true, "condemned": [1],
+             "health": {"ready_since": 1, "failing_since": 2, "recoveries": 3}, "restarts": {"0": {"accepted": 2, "seen_at": 5}}}}}}},
+            "revision": ["r", "d"], "inherited": {"scheduler": "s", "plugins": []}}"#;
+        let record =
+            Record::decode(&STANDARD.encode(miniz_oxide::deflate::compress_to_vec(json.as_bytes(), 6))).unwrap();
+        assert_eq!(usher_crds::to_json(&record), serde_json::from_str::<serde_json::Value>(json).unwrap());
+        assert_eq!(Record::decode(&record.encode()), Some(record));
+        assert_eq!(Record::decode("not a record"), None);
+    }
+
+    #[test]
+    fn ten_thousand_troubled_groups_fit_a_config_map() {
+        let mut random = 1_u64;
+        let mut time = || {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            Some(1_800_000_000_000 + i64::try_from(random >> 32).unwrap())
+        };
+        let mut record = Record::default();
+        for ordinal in 0..10_000 {
+            let mut health = || Health { ready_since: time(), failing_since: time(), recoveries: ordinal % 7 };
+            let (revision, content) = (format!("{:010}", ordinal % 3), format!("{:032}", ordinal % 3));
+            let mut instance =
+                Instance { revision: revision.clone(), content, pods: 1, health: health(), ..Instance::default() };
+            let mut group = Group { revision, health: health(), ..Group::default() };
+            instance.restarts.insert(0, Restarts { accepted: ordinal, seen_at: time() });
+            group.roles.insert("twelve-chars".to_owned(), [(0, instance)].into());
+            record.groups.insert(ordinal, group);
+        }
+        let size = record.encode().len();
+        assert!(size < 1 << 20, "{size} bytes");
+    }
+}

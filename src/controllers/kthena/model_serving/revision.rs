@@ -1,0 +1,140 @@
+//! Revisions: the content of all roles. Content decides what is outdated; a revision's name is only a name.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use usher_crds::{
+    kthena::{
+        model_serving::{ModelServingSpec, Role},
+        plugin::Plugin,
+    },
+    sha256_hex, to_json,
+};
+
+use super::{
+    canonical::canonical,
+    goal::{Outline, RoleOutline, count},
+    record::{Inherited, Instance},
+};
+
+const DIGEST_DIGITS: usize = 32;
+const LABEL_DIGITS: usize = 10;
+
+/// The `data` of a ControllerRevision. Kthena's own controller writes only the roles.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RevisionData {
+    data: Vec<Role>,
+    scheduler_name: Option<String>,
+    plugins: Option<Vec<Plugin>>,
+}
+
+pub struct Revision {
+    pub roles: Vec<Role>,
+    pub scheduler: String,
+    pub plugins: Vec<Plugin>,
+    pub digest: String,
+    pub outline: Outline,
+}
+
+/// The part of a digest that goes into a label.
+pub fn label(digest: &str) -> &str {
+    digest.get(..LABEL_DIGITS).unwrap_or(digest)
+}
+
+fn digest(canonical: &Value) -> String {
+    sha256_hex(canonical.to_string().as_bytes(), DIGEST_DIGITS)
+}
+
+impl Revision {
+    pub fn of_spec(spec: &ModelServingSpec) -> Self {
+        Self::new(spec.template.roles.clone(), spec.scheduler().to_owned(), spec.plugins.clone())
+    }
+
+    pub fn of_data(data: RevisionData, inherited: &Inherited) -> Self {
+        let scheduler = data.scheduler_name.unwrap_or_else(|| inherited.scheduler.clone());
+        Self::new(data.data, scheduler, data.plugins.unwrap_or_else(|| inherited.plugins.clone()))
+    }
+
+    fn new(roles: Vec<Role>, scheduler: String, plugins: Vec<Plugin>) -> Self {
+        let content = |role: &Role| {
+            let plugins: Vec<_> = plugins.iter().filter(|plugin| plugin.covers_role(&role.name)).collect();
+            let role =
+                Role { replicas: None, max_unavailable: None, worker_replicas: Some(role.workers()), ..role.clone() };
+            canonical(json!({"role": role, "schedulerName": scheduler, "plugins": plugins}))
+        };
+        let contents: BTreeMap<_, _> = roles.iter().map(|role| (role.name.as_str(), content(role))).collect();
+        let outline = roles.iter().map(|role| {
+            let pods = count(role.workers()).saturating_add(1);
+            (
+                role.name.clone(),
+                RoleOutline { content: digest(&contents[&*role.name]), pods, replicas: count(role.replicas()) },
+            )
+        });
+        Self { digest: digest(&to_json(&contents)), outline: outline.collect(), roles, scheduler, plugins }
+    }
+
+    pub fn data(&self) -> RevisionData {
+        RevisionData {
+            data: self.roles.clone(),
+            scheduler_name: Some(self.scheduler.clone()),
+            plugins: Some(self.plugins.clone()),
+        }
+    }
+
+    pub fn role(&self, name: &str) -> Option<&Role> {
+        self.roles.iter().find(|role| role.name == name)
+    }
+}
+
+/// The spec's revision, and the stored ones by name.
+pub struct Revisions {
+    pub of_spec: Revision,
+    pub stored: BTreeMap<String, Revision>,
+}
+
+impl Revisions {
+    /// The name of a stored revision with the spec's content, or else one made from that content.
+    pub fn name_by_content(&self) -> &str {
+        let same = self.stored.iter().find(|(_, stored)| stored.digest == self.of_spec.digest);
+        same.map_or(label(&self.of_spec.digest), |(name, _)| name)
+    }
+
+    /// What an instance is built from.
+    pub fn source(&self, role: &str, instance: &Instance) -> Option<(&Revision, &Role)> {
+        let is_current = self.of_spec.outline.get(role).is_some_and(|wanted| wanted.content == instance.content);
+        let revision = if is_current { &self.of_spec } else { self.stored.get(&instance.revision)? };
+        Some((revision, revision.role(role)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn revision(spec: &str) -> Revision {
+        Revision::of_spec(&serde_saphyr::from_str(spec).unwrap())
+    }
+
+    /// If this fails after a change to the code, an upgrade would restart every model.
+    #[test]
+    fn the_digest_of_a_role_is_that_of_its_canonical_json() {
+        let revision = revision(
+            "template: {roles: [{name: a, replicas: 3, entryTemplate: {spec: {containers: [{name: c, resources: {limits: {cpu: '0.5'}}}]}}}]}",
+        );
+        let content = r#"{"role":{"entryTemplate":{"spec":{"containers":[{"name":"c","resources":{"limits":{"cpu":"500m"}}}]}},"name":"a","workerReplicas":0},"schedulerName":"volcano"}"#;
+        assert_eq!(revision.outline["a"].content, sha256_hex(content.as_bytes(), 32));
+        assert_eq!(revision.digest, sha256_hex(format!(r#"{{"a":{content}}}"#).as_bytes(), 32));
+    }
+
+    #[test]
+    fn a_plugin_changes_only_the_roles_in_its_scope() {
+        let plain = revision("template: {roles: [{name: a}, {name: b}]}");
+        let tweaked = revision(
+            "{plugins: [{name: demo-pod-tweaks, scope: {roles: [b]}}], template: {roles: [{name: b}, {name: a}]}}",
+        );
+        assert_eq!(plain.outline["a"].content, tweaked.outline["a"].content);
+        assert_ne!(plain.outline["b"].content, tweaked.outline["b"].content);
+    }
+}
