@@ -32,7 +32,7 @@ fn faults(Written { meta, spec }: &Written<Settings>, findings: &mut Findings) {
     ] {
         findings.syntax_if_set(path, text, syntax);
     }
-    super::workload::check_image("spec.ray.defaultRayImage", &spec.ray.default_ray_image, findings);
+    findings.image("spec.ray.defaultRayImage", &spec.ray.default_ray_image);
     if !spec.ray.head_pod_memory.is_empty() {
         findings.quantity("spec.ray.headPodMemory", &spec.ray.head_pod_memory.as_str().into());
     }

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 
 use usher_crds::{
-    Meta,
     kthena::model_serving::{KIND, ModelServingSpec},
     names::Syntax,
 };
@@ -13,7 +12,7 @@ pub static HOOK: Hook = Hook { kind: &KIND, reach: Reach::Own, defaults: None, v
 
 /// The faults with which no pod may be created or deleted. A stored object can have them if it predates Usher,
 /// or was scaled through the subresource.
-pub fn blocking_faults(_meta: &Meta, spec: &ModelServingSpec) -> Findings {
+pub fn blocking_faults(spec: &ModelServingSpec) -> Findings {
     let mut findings = Findings::default();
     check_blocking(spec, &mut findings);
     findings
@@ -85,7 +84,7 @@ mod tests {
     use crate::view::Snapshot;
 
     fn blocked_at(spec: &str) -> Vec<String> {
-        let findings = blocking_faults(&Meta::default(), &serde_saphyr::from_str(spec).unwrap());
+        let findings = blocking_faults(&serde_saphyr::from_str(spec).unwrap());
         findings.faults.into_iter().map(|fault| fault.path).collect()
     }
 

@@ -72,7 +72,7 @@ fn plan(Object { meta, body }: &Object<Stored>, cx: &Context) -> Plan {
     if meta.is_terminating() {
         return plan;
     }
-    let valid = body.spec.read().and_then(|spec| blocking_faults(meta, &spec).summary().map_or(Ok(spec), Err));
+    let valid = body.spec.read().and_then(|spec| blocking_faults(&spec).summary().map_or(Ok(spec), Err));
     match valid {
         Ok(spec) => return advance(meta, &spec, &body.status, cx),
         Err(faults) => {

@@ -11,10 +11,7 @@ use usher_crds::{
     to_json,
 };
 
-use super::{
-    Workload,
-    faults::{check_image, check_resources},
-};
+use super::{Workload, faults::check_resources};
 use crate::{Findings, kaiwo::labels};
 
 /// Kueue takes 18 pod sets, and the head and the submitter are two.
@@ -67,7 +64,7 @@ fn check_template(path: &str, template: &PodTemplate, findings: &mut Findings) {
         [("containers", &template.spec.containers), ("initContainers", &template.spec.init_containers)]
     {
         for (i, container) in containers.iter().enumerate() {
-            check_image(format_args!("{path}.spec.{list}[{i}].image"), &container.image, findings);
+            findings.image(format_args!("{path}.spec.{list}[{i}].image"), &container.image);
             check_resources(format_args!("{path}.spec.{list}[{i}].resources"), &container.resources, findings);
         }
     }

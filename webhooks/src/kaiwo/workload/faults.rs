@@ -24,7 +24,7 @@ pub(super) fn check(workload: &Workload, mode: Mode, findings: &mut Findings) {
     findings.syntax_if_set("spec.requiredTopologyLabel", &spec.required_topology_label, Syntax::LabelKey);
     findings.syntax_if_set("spec.preferredTopologyLabel", &spec.preferred_topology_label, Syntax::LabelKey);
     findings.labels("spec.podTemplateSpecLabels", &spec.pod_template_spec_labels);
-    check_image("spec.image", &spec.image, findings);
+    findings.image("spec.image", &spec.image);
     check_resources("spec.resources", &spec.resources, findings);
     check_env(spec, findings);
     for (i, secret) in spec.image_pull_secrets.iter().enumerate() {
@@ -59,12 +59,6 @@ fn check_gpus(spec: &WorkloadSpec, findings: &mut Findings) {
         let path = format_args!("spec.gpuModels[{i}]");
         findings.required(path, model, "a GPU model such as mi300x");
         findings.syntax(path, model, Syntax::LabelValue);
-    }
-}
-
-pub(in crate::kaiwo) fn check_image(path: impl Display, image: &str, findings: &mut Findings) {
-    if image.contains(char::is_whitespace) {
-        findings.invalid(path, image, "must not contain white space");
     }
 }
 

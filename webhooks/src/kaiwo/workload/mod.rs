@@ -19,7 +19,6 @@ use usher_crds::{
 };
 
 pub(super) use defaults::JOB_TTL_SECONDS;
-pub(super) use faults::check_image;
 pub use provenance::Defaulted;
 
 use crate::{Findings, Review, Written, view::View};
