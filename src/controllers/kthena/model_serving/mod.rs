@@ -76,7 +76,7 @@ fn plan(Object { meta, body }: &Object<Stored>, cx: &Context) -> Plan {
     match valid {
         Ok(spec) => return advance(meta, &spec, &body.status, cx),
         Err(faults) => {
-            status::report_standstill(meta, &body.status, Some(Cause::new("InvalidSpec", faults)), cx.now, &mut plan)
+            status::report_standstill(meta, &body.status, Some(Cause::new("InvalidSpec", faults)), cx.now, &mut plan);
         }
     }
     plan

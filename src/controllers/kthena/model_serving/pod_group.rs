@@ -38,12 +38,12 @@ struct Spec<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     network_topology: Option<&'a TopologyPolicy>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    sub_group_policy: Vec<SubGroup<'a>>,
+    sub_group_policy: Vec<RolePolicy<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct SubGroup<'a> {
+struct RolePolicy<'a> {
     name: &'a str,
     label_selector: Selector,
     match_label_keys: [&'static str; 1],
@@ -99,7 +99,7 @@ impl<'a> Gang<'a> {
             if let Some(worker) = &role.worker_template {
                 add(&mut total, &requests(&worker.spec), needed.saturating_mul(workers));
             }
-            spec.sub_group_policy.extend(with_sub_groups.then(|| SubGroup {
+            spec.sub_group_policy.extend(with_sub_groups.then(|| RolePolicy {
                 name: &role.name,
                 label_selector: Selector {
                     match_labels: labels([(keys::NAME, &serving.name), (keys::ROLE, &role.name)]),

@@ -69,9 +69,10 @@ fn finish(
     now: Timestamp,
     plan: &mut Plan,
 ) {
+    let has_failed = failure.is_some();
     let Cause { reason, message } =
-        failure.clone().unwrap_or_else(|| Cause::new("NoFailure", "nothing keeps a pod from being created"));
-    status.conditions.set(REPLICA_FAILURE, failure.is_some(), reason, &message, now);
+        failure.unwrap_or_else(|| Cause::new("NoFailure", "nothing keeps a pod from being created"));
+    status.conditions.set(REPLICA_FAILURE, has_failed, reason, &message, now);
     status.conditions.observe(serving.generation);
     let news = [(REPLICA_FAILURE, true), (SCHEDULER_READY, false)]
         .map(|(type_, holds)| status.conditions.news(&stored.conditions, type_, holds));
@@ -159,7 +160,7 @@ impl Writer<'_> {
             group.roles.get(role).and_then(|all| all.get(index)).is_some_and(|it| it.fate != Fate::Leave)
         };
         let mut candidates =
-            record.members().take(1).flat_map(|(_, group)| group.roles.get(role)).flat_map(BTreeMap::keys);
+            record.members().take(1).filter_map(|(_, group)| group.roles.get(role)).flat_map(BTreeMap::keys);
         let index = candidates.find(|index| record.members().all(|(_, group)| has(group, index))).unwrap_or(&0);
         format!(
             "{}=true,{}={},{}={role},{}={role}-{index}",

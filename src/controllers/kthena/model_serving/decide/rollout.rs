@@ -114,7 +114,9 @@ fn update_roles(ordinal: u32, group: &mut Group, situation: Situation) {
     scaling::scale_instances(ordinal, group, true, situation);
     group.roles.retain(|role, instances| {
         if !goal.roles.contains_key(role) {
-            instances.values_mut().for_each(|instance| instance.fate = Fate::Leave);
+            for instance in instances.values_mut() {
+                instance.fate = Fate::Leave;
+            }
             return !instances.is_empty();
         }
         let members = instances.iter().filter(|(_, instance)| instance.fate != Fate::Leave);

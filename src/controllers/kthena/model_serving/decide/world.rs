@@ -12,7 +12,7 @@ use crate::controllers::kthena::model_serving::{
     record::{Fate, Group, Record},
     revision::{self, Revision},
     status::current_revision,
-    work::{to_confirm, work},
+    work::{Work, to_confirm, work},
 };
 
 const SERVING: &str = "m";
@@ -86,7 +86,7 @@ impl World {
                 _ if !is_picked() => {}
                 Phase::Terminating => return false,
                 Phase::Pending | Phase::Running if !self.broken.contains(&pod.content) => {
-                    pod.facts.phase = Phase::Ready
+                    pod.facts.phase = Phase::Ready;
                 }
                 _ => {}
             }
@@ -109,7 +109,7 @@ impl World {
         self.goal.current_revision = current_revision(&self.record, &self.goal, &self.goal.current_revision).to_owned();
         let (stored, mut next) = (self.record.clone(), self.record.clone());
         let remarks = decide(&mut next, Situation { goal: &self.goal, facts: &facts, now: self.now });
-        let work = if stored.has_same_intent(&next) { work(&stored, &facts) } else { Default::default() };
+        let work = if stored.has_same_intent(&next) { work(&stored, &facts) } else { Work::default() };
         let is_busy = next != stored || remarks.wake_at.is_some() || !work.create.is_empty() || !work.delete.is_empty();
         let mut survives = || writes.checked_sub(1).inspect(|left| writes = *left).is_some();
 
