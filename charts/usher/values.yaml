@@ -17,6 +17,12 @@ families:
     enforceOnGpuWorkloads: false
   kthena:
     enabled: true
+  aim:
+    enabled: true
+  beamlit:
+    enabled: true
+  codeflare:
+    enabled: false
 
 crds:
   # Turn off if something else installs the CRDs. Uninstalling keeps them either way.

@@ -27,6 +27,26 @@ pub static SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub static VALIDATING_WEBHOOKS: Kind =
     Kind::new(ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations").cluster_scoped();
 
+pub static AUTOSCALER: Kind = Kind::new("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
+pub static DAEMON_SET: Kind = Kind::new("apps", "v1", "DaemonSet", "daemonsets");
+pub static REPLICA_SET: Kind = Kind::new("apps", "v1", "ReplicaSet", "replicasets");
+pub static STATEFUL_SET: Kind = Kind::new("apps", "v1", "StatefulSet", "statefulsets");
+
+pub static ENDPOINTS: Kind = Kind::new("", "v1", "Endpoints", "endpoints");
+pub static ENDPOINT_SLICE: Kind = Kind::new("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices");
+/// Served only from Kubernetes 1.33 on.
+pub static SERVICE_CIDR: Kind =
+    Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs").cluster_scoped().partner(&[]);
+
+pub static ACCESS_REVIEW: Kind =
+    Kind::new("authorization.k8s.io", "v1", "SubjectAccessReview", "subjectaccessreviews").cluster_scoped();
+pub static CLUSTER_ROLE: Kind = Kind::new(RBAC, "v1", "ClusterRole", "clusterroles").cluster_scoped();
+pub static CLUSTER_ROLE_BINDING: Kind =
+    Kind::new(RBAC, "v1", "ClusterRoleBinding", "clusterrolebindings").cluster_scoped();
+pub static ROLE_BINDING: Kind = Kind::new(RBAC, "v1", "RoleBinding", "rolebindings");
+pub static SERVICE_ACCOUNT: Kind = Kind::new("", "v1", "ServiceAccount", "serviceaccounts");
+
+const RBAC: &str = "rbac.authorization.k8s.io";
 const ADMISSION: &str = "admissionregistration.k8s.io";
 
 open_structs! {

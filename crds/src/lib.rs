@@ -6,14 +6,22 @@
 #[macro_use]
 mod sparse;
 
+pub mod aim;
+pub mod beamlit;
 pub mod builtin;
+pub mod codeflare;
+pub mod destination;
+pub mod gateway_api;
+pub mod image_ref;
 pub mod kaiwo;
+pub mod kserve;
 pub mod kthena;
 pub mod kueue;
 pub mod names;
 pub mod pod;
 pub mod ray;
 pub mod selector;
+pub mod version_range;
 pub mod volcano;
 
 mod conditions;

@@ -15,6 +15,8 @@ pub enum Partner {
     Kueue,
     KubeRay,
     Volcano,
+    KServe,
+    GatewayApi,
     /// Changes how Ray services are queued, so it is never among the usual stand-ins.
     AppWrapper,
 }
@@ -22,7 +24,7 @@ pub enum Partner {
 /// Which CRDs a cluster starts with.
 #[derive(Clone, Debug)]
 pub enum Partners {
-    /// Kueue, KubeRay, Volcano and everything in the supplied folders.
+    /// [`Partner::USUAL`] and everything in the supplied folders.
     Usual,
     /// These alone, whatever else the folders hold.
     Only(Vec<Partner>),
@@ -69,12 +71,24 @@ const VOLCANO: [StandIn; 1] =
 const APPWRAPPER: [StandIn; 1] =
     [StandIn { kind: "AppWrapper", plural: "appwrappers", scope: Scope::Namespaced, has_status: true }];
 
+const KSERVE: [StandIn; 1] =
+    [StandIn { kind: "InferenceService", plural: "inferenceservices", scope: Scope::Namespaced, has_status: true }];
+
+const GATEWAY_API: [StandIn; 2] = [
+    StandIn { kind: "Gateway", plural: "gateways", scope: Scope::Namespaced, has_status: true },
+    StandIn { kind: "HTTPRoute", plural: "httproutes", scope: Scope::Namespaced, has_status: true },
+];
+
 impl Partner {
+    pub const USUAL: [Self; 5] = [Self::Kueue, Self::KubeRay, Self::Volcano, Self::KServe, Self::GatewayApi];
+
     fn group(self) -> &'static str {
         match self {
             Self::Kueue => "kueue.x-k8s.io",
             Self::KubeRay => "ray.io",
             Self::Volcano => "scheduling.volcano.sh",
+            Self::KServe => "serving.kserve.io",
+            Self::GatewayApi => "gateway.networking.k8s.io",
             Self::AppWrapper => "workload.codeflare.dev",
         }
     }
@@ -83,8 +97,8 @@ impl Partner {
     fn versions(self) -> &'static [&'static str] {
         match self {
             Self::Kueue => &["v1beta2", "v1beta1"],
-            Self::KubeRay => &["v1"],
-            Self::Volcano => &["v1beta1"],
+            Self::KubeRay | Self::GatewayApi => &["v1"],
+            Self::Volcano | Self::KServe => &["v1beta1"],
             Self::AppWrapper => &["v1beta2"],
         }
     }
@@ -94,6 +108,8 @@ impl Partner {
             Self::Kueue => &KUEUE,
             Self::KubeRay => &KUBERAY,
             Self::Volcano => &VOLCANO,
+            Self::KServe => &KSERVE,
+            Self::GatewayApi => &GATEWAY_API,
             Self::AppWrapper => &APPWRAPPER,
         }
     }
@@ -141,7 +157,11 @@ impl StandIn {
         let definition = json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
-            "metadata": {"name": format!("{}.{}", self.plural, partner.group())},
+            "metadata": {
+                "name": format!("{}.{}", self.plural, partner.group()),
+                // The API server asks this of a group under k8s.io.
+                "annotations": {"api-approved.kubernetes.io": "unapproved, a stand-in"},
+            },
             "spec": {
                 "group": partner.group(),
                 "scope": self.scope,
@@ -241,7 +261,7 @@ impl Catalogue {
     fn select(&self, partners: &Partners) -> Result<Vec<Definition>> {
         let mut selected = self.supplied.clone();
         let wanted = match partners {
-            Partners::Usual => &[Partner::Kueue, Partner::KubeRay, Partner::Volcano][..],
+            Partners::Usual => &Partner::USUAL[..],
             Partners::Only(wanted) => {
                 selected.retain(|definition| wanted.iter().any(|partner| partner.group() == definition.spec.group));
                 wanted

@@ -38,7 +38,7 @@ impl Session {
                 program: self.usher,
                 families: self.families,
                 arguments: Vec::new(),
-                environment: Vec::new(),
+                environment: vec![("USHER_CODEFLARE_ALLOWED_NAMESPACES".to_owned(), "*".to_owned())],
             },
             partners: Partners::Usual,
             crds: self.crds,

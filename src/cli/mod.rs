@@ -1,12 +1,15 @@
 //! The command line. The exit status is 0 for success, 1 for a failure and 2 for wrong usage.
 
+mod aim;
+mod beamlit;
+mod codeflare;
 mod values;
 
-use std::{io::Write, net::SocketAddr, process::ExitCode, time::Duration};
+use std::{fmt::Display, io::Write, net::SocketAddr, process::ExitCode, time::Duration};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, error::ErrorKind};
 use usher_certs::Lifetimes;
-use usher_webhooks::Options;
+use usher_webhooks::{Settings, kaiwo};
 
 pub use self::values::WebhookUrl;
 use crate::{
@@ -56,13 +59,39 @@ pub struct Installation {
 }
 
 impl Installation {
-    pub fn options(&self) -> Options {
-        Options { enforce_kaiwo_on_gpu_workloads: self.enforce_kaiwo_on_gpu_workloads || self.enforce_kaiwo }
+    /// The settings that the manifests depend on, and the defaults of the rest.
+    pub fn settings(&self) -> Settings {
+        let kaiwo =
+            kaiwo::Settings { enforce_on_gpu_workloads: self.enforce_kaiwo_on_gpu_workloads || self.enforce_kaiwo };
+        Settings { namespace: self.namespace.clone(), kaiwo, ..Settings::default() }
     }
 
     /// Each family that is on, once, in the registry's order.
     pub fn families(&self) -> Vec<&'static Family> {
         registry::FAMILIES.into_iter().filter(|family| self.families.iter().any(|on| on.name == family.name)).collect()
+    }
+}
+
+/// The families' own settings.
+#[derive(Args)]
+pub struct Tuning {
+    #[command(flatten)]
+    aim: aim::Flags,
+    #[command(flatten)]
+    beamlit: beamlit::Flags,
+    #[command(flatten)]
+    codeflare: codeflare::Flags,
+}
+
+impl Tuning {
+    /// An error is wrong usage.
+    pub fn settings(&self, installation: &Installation) -> anyhow::Result<Settings> {
+        Ok(Settings {
+            aim: self.aim.settings(installation)?,
+            beamlit: self.beamlit.settings(installation)?,
+            codeflare: self.codeflare.settings(installation)?,
+            ..installation.settings()
+        })
     }
 }
 
@@ -97,6 +126,8 @@ pub struct Serve {
     /// How long a new authority is trusted before its first use, and an old one after its last [default: 5m].
     #[arg(long, env = "USHER_CERTIFICATE_OVERLAP", value_name = "DURATION", value_parser = values::duration)]
     certificate_overlap: Option<Duration>,
+    #[command(flatten)]
+    tuning: Tuning,
 }
 
 impl Serve {
@@ -143,10 +174,10 @@ pub fn main() -> ExitCode {
     // It fails only if a provider is installed already.
     usher_certs::crypto_provider().install_default().ok();
     let result = match Cli::parse().command {
-        Command::Serve(settings) => match settings.certificates() {
-            Ok(certificates) => serve::run(&settings, certificates),
-            Err(error) => Cli::command().error(ErrorKind::ValueValidation, error).exit(),
-        },
+        Command::Serve(flags) => {
+            let settings = or_wrong_usage(flags.tuning.settings(&flags.installation));
+            serve::run(&flags, settings, or_wrong_usage(flags.certificates()))
+        }
         Command::Manifests(installation) => print_manifests(&installation),
         #[cfg(feature = "dev")]
         Command::Dev(settings) => dev(settings),
@@ -155,6 +186,11 @@ pub fn main() -> ExitCode {
         eprintln!("usher: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+/// Exits with status 2 on an error.
+fn or_wrong_usage<T>(result: Result<T, impl Display>) -> T {
+    result.unwrap_or_else(|error| Cli::command().error(ErrorKind::ValueValidation, format!("{error:#}")).exit())
 }
 
 fn print_manifests(installation: &Installation) -> anyhow::Result<ExitCode> {

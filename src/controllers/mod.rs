@@ -1,5 +1,8 @@
 //! The plans of each family, and what families share. Nothing here makes a call.
 
+pub mod aim;
+pub mod beamlit;
+pub mod codeflare;
 pub mod kaiwo;
 pub mod kthena;
 

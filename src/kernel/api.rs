@@ -1,8 +1,9 @@
 //! Calls to the API server, on untyped objects, each with a deadline.
 
-use std::{borrow::Cow, sync::Arc, time::Duration};
+use std::{borrow::Cow, pin::pin, sync::Arc, time::Duration};
 
 use axum::http::Request as HttpRequest;
+use futures::AsyncReadExt;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::{
     Client, Resource,
@@ -16,7 +17,7 @@ use usher_webhooks::view::Key;
 
 use crate::metrics::Metrics;
 
-/// The field manager of Usher's writes, and the source of its events.
+/// The usual field manager of Usher's writes, and the source of its events.
 pub const MANAGER: &str = "usher";
 const DEADLINE: Duration = Duration::from_secs(30);
 
@@ -125,11 +126,26 @@ impl Served {
 pub struct Api {
     pub(super) client: Client,
     pub(super) metrics: Arc<Metrics>,
+    pub(super) manager: &'static str,
 }
 
 impl Api {
     pub fn new(client: Client, metrics: Arc<Metrics>) -> Self {
-        Self { client, metrics }
+        Self { client, metrics, manager: MANAGER }
+    }
+
+    pub(super) fn writing_as(&self, manager: &'static str) -> Self {
+        Self { manager, ..self.clone() }
+    }
+
+    pub(super) async fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Error> {
+        let request = HttpRequest::get(path).body(Vec::new()).map_err(kube::core::request::Error::BuildRequest)?;
+        self.timed("GET", async {
+            let (mut body, stream) = (Vec::new(), self.client.request_stream(request).await?);
+            pin!(stream.take(limit)).read_to_end(&mut body).await.map_err(kube::Error::ReadEvents)?;
+            Ok(body)
+        })
+        .await
     }
 
     pub(super) async fn get(&self, served: Served, key: &Key) -> Result<Option<Raw>, Error> {
@@ -161,22 +177,24 @@ impl Api {
     }
 
     pub(super) async fn create(&self, served: Served, namespace: &str, object: &Value) -> Result<Raw, Error> {
-        let params = PostParams { field_manager: Some(MANAGER.to_owned()), ..PostParams::default() };
+        let params = PostParams { field_manager: Some(self.manager.to_owned()), ..PostParams::default() };
         self.object(served.collection(namespace).create(&params, serde_json::to_vec(object)?)?).await
     }
 
     pub(super) async fn apply(&self, served: Served, key: &Key, object: &Value) -> Result<Raw, Error> {
-        let params = PatchParams::apply(MANAGER).force();
+        let params = PatchParams::apply(self.manager).force();
         self.object(served.collection(&key.namespace).patch(&key.name, &params, &Patch::Apply(object))?).await
     }
 
     pub(super) async fn merge(&self, served: Served, key: &Key, patch: &Value) -> Result<Raw, Error> {
-        self.object(served.collection(&key.namespace).patch(&key.name, &merge_params(), &Patch::Merge(patch))?).await
+        self.object(served.collection(&key.namespace).patch(&key.name, &self.merge_params(), &Patch::Merge(patch))?)
+            .await
     }
 
     pub(super) async fn merge_status(&self, served: Served, key: &Key, patch: &Value) -> Result<Raw, Error> {
         let collection = served.collection(&key.namespace);
-        self.object(collection.patch_subresource("status", &key.name, &merge_params(), &Patch::Merge(patch))?).await
+        self.object(collection.patch_subresource("status", &key.name, &self.merge_params(), &Patch::Merge(patch))?)
+            .await
     }
 
     /// An object that is already gone counts as deleted.
@@ -190,8 +208,12 @@ impl Api {
 
     async fn call(&self, request: HttpRequest<Vec<u8>>) -> Result<String, Error> {
         let method = request.method().clone();
-        let result = match tokio::time::timeout(DEADLINE, self.client.request_text(request)).await {
-            Ok(Ok(json)) => Ok(json),
+        self.timed(method.as_str(), self.client.request_text(request)).await
+    }
+
+    async fn timed<T>(&self, method: &str, call: impl Future<Output = kube::Result<T>>) -> Result<T, Error> {
+        let result = match tokio::time::timeout(DEADLINE, call).await {
+            Ok(Ok(body)) => Ok(body),
             Ok(Err(kube::Error::Api(status))) => Err(Error::Refused(status)),
             Ok(Err(error)) => Err(Error::Client(error)),
             Err(_) => Err(Error::Timeout),
@@ -200,13 +222,13 @@ impl Api {
             |error| error.code().map_or("unanswered".to_owned(), |code| code.to_string()),
             |_| "ok".to_owned(),
         );
-        self.metrics.count_call(method.as_str(), outcome);
+        self.metrics.count_call(method, outcome);
         result
     }
-}
 
-fn merge_params() -> PatchParams {
-    PatchParams { field_manager: Some(MANAGER.to_owned()), ..PatchParams::default() }
+    fn merge_params(&self) -> PatchParams {
+        PatchParams { field_manager: Some(self.manager.to_owned()), ..PatchParams::default() }
+    }
 }
 
 fn absent_if_not_found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {

@@ -1,13 +1,15 @@
 //! Keeps the store filled. A watch starts when it is first read, and is shared by all its readers.
 
 use std::{
+    collections::HashSet,
     convert::Infallible,
     pin::pin,
     sync::{Arc, Weak},
+    time::Duration,
 };
 
 use anyhow::anyhow;
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use kube::runtime::{
     WatchStreamExt,
     watcher::{self, Event},
@@ -18,7 +20,10 @@ use tokio::{
     task::JoinSet,
 };
 use usher_crds::Kind;
-use usher_webhooks::view::{Changes, Entry, Filter, Source, Store};
+use usher_webhooks::{
+    Settings,
+    view::{Changes, Entry, Feed, Filter, Source, Store, Topic},
+};
 
 use super::{
     api::{Api, Raw, Served},
@@ -29,33 +34,59 @@ use super::{
 /// Small pages keep the memory of a relist low.
 pub(super) const PAGE_SIZE: u32 = 100;
 
+/// A watch of one namespace stops once no plan has read it at two looks in a row.
+const IDLE_LOOK: Duration = Duration::from_secs(30);
+
 pub struct Caches {
     pub store: Arc<Store>,
-    /// Every watch that was asked for, oldest first.
-    wanted: Mutex<Vec<&'static Source>>,
+    wanted: Mutex<Wanted>,
     more_wanted: Notify,
+    filled: Notify,
     /// True once the partners have been looked for; sent again whenever the answer changes.
     discovered: watch::Sender<bool>,
     schedule: RwLock<Weak<Schedule>>,
 }
 
+#[derive(Default)]
+struct Wanted {
+    feeds: HashSet<Feed>,
+    /// Those of them that have yet to be started.
+    new: Vec<Feed>,
+    /// Every watch that has had a feed.
+    sources: HashSet<&'static Source>,
+}
+
 impl Caches {
-    pub fn new() -> Arc<Self> {
+    pub fn new(settings: Settings) -> Arc<Self> {
         Arc::new(Self {
-            store: Arc::default(),
+            store: Arc::new(Store::new(settings)),
             wanted: Mutex::default(),
             more_wanted: Notify::new(),
+            filled: Notify::new(),
             discovered: watch::Sender::new(false),
             schedule: RwLock::default(),
         })
     }
 
     /// Starts a watch, unless it runs already.
-    pub fn want(&self, source: &'static Source) {
+    pub fn want(&self, feed: Feed) {
         let mut wanted = self.wanted.lock();
-        if !wanted.contains(&source) {
-            wanted.push(source);
+        if wanted.feeds.insert(feed.clone()) {
+            wanted.sources.insert(feed.source);
+            wanted.new.push(feed);
             self.more_wanted.notify_one();
+        }
+    }
+
+    /// Starts a watch, and waits for its first list.
+    pub async fn fill(self: Arc<Self>, feed: Feed) {
+        self.want(feed.clone());
+        loop {
+            let filled = self.filled.notified();
+            if self.store.is_filled(&feed) {
+                return;
+            }
+            filled.await;
         }
     }
 
@@ -64,24 +95,25 @@ impl Caches {
         if !*self.discovered.borrow() {
             return Some("API discovery".to_owned());
         }
-        let empty =
-            |source: &&&'static Source| self.store.served(source.kind).is_some() && !self.store.is_filled(source);
+        let empty = |source: &&&'static Source| {
+            self.store.served(source.kind).is_some() && !self.store.is_filled(&source.everywhere())
+        };
         sources.iter().find(empty).map(|source| format!("the list of {}", source.kind.plural))
     }
 
     /// Runs discovery and the watches. It returns only if one of them dies.
     pub async fn run(self: Arc<Self>, api: Api, partners: Vec<&'static Kind>) -> anyhow::Error {
         let mut tasks = JoinSet::new();
-        tasks.spawn(discovery::run(api.clone(), partners, self.clone()));
-        let mut started = 0;
+        tasks.spawn(discovery::run(api.clone(), partners, self.clone()).map(|never| match never {}));
         loop {
-            for source in self.wanted.lock().iter().skip(started) {
-                tasks.spawn(self.clone().follow(api.clone(), source));
-                started += 1;
+            for feed in self.wanted.lock().new.drain(..) {
+                tasks.spawn(self.clone().keep(api.clone(), feed));
             }
             tokio::select! {
                 () = self.more_wanted.notified() => {}
-                Some(Err(error)) = tasks.join_next() => return anyhow!(error).context("a watch died"),
+                Some(ended) = tasks.join_next() => if let Err(error) = ended {
+                    return anyhow!(error).context("a watch died");
+                },
             }
         }
     }
@@ -107,10 +139,10 @@ impl Caches {
     /// Puts the answer to a write into every cache that will hear of it anyway.
     pub(super) fn anticipate(&self, kind: &Kind, written: &Raw) {
         let sees = |source: &&Source| source.kind == kind && source.filter.admits(&written.meta);
-        let sources: Vec<_> = self.wanted.lock().iter().copied().filter(sees).collect();
+        let sources: Vec<_> = self.wanted.lock().sources.iter().copied().filter(sees).collect();
         for source in sources {
             if let Some(entry) = decode(source, written) {
-                self.announce(source, &self.store.anticipate(source, entry));
+                self.announce(source, &self.store.anticipate(&source.feed(&written.meta.namespace), entry));
             }
         }
     }
@@ -121,40 +153,67 @@ impl Caches {
         }
     }
 
+    /// Watches for as long as the feed is needed.
+    async fn keep(self: Arc<Self>, api: Api, feed: Feed) {
+        tokio::select! {
+            never = self.follow(&api, &feed) => match never {},
+            () = self.left_unread(&feed), if feed.source.per_namespace => {}
+        }
+        // Under the lock, so that a new reader's watch starts only after this one's cache is gone.
+        let mut wanted = self.wanted.lock();
+        wanted.feeds.remove(&feed);
+        let changes = self.store.clear(&feed);
+        drop(wanted);
+        self.announce(feed.source, &changes);
+    }
+
+    async fn left_unread(&self, feed: &Feed) {
+        let mut misses = 0;
+        while misses < 2 {
+            tokio::time::sleep(IDLE_LOOK).await;
+            let is_read = self.schedule.read().upgrade().is_some_and(|it| it.has_reader(Topic::filled(feed)));
+            misses = if is_read { 0 } else { misses + 1 };
+        }
+    }
+
     /// Watches for as long as the kind is served, at whichever version that is.
-    async fn follow(self: Arc<Self>, api: Api, source: &'static Source) -> Infallible {
+    async fn follow(&self, api: &Api, feed: &Feed) -> Infallible {
+        let source = feed.source;
         let mut discovered = self.discovered.subscribe();
         loop {
             let version = self.store.served(source.kind);
-            let feed = async {
+            let stream = async {
                 match version {
-                    Some(version) => self.feed(&api, source, Served { kind: source.kind, version }).await,
+                    Some(version) => self.stream(api, feed, Served { kind: source.kind, version }).await,
                     None => std::future::pending().await,
                 }
             };
             tokio::select! {
-                () = feed => {}
+                () = stream => {}
                 _ = discovered.wait_for(|_| self.store.served(source.kind) != version) => {}
             }
-            self.announce(source, &self.store.clear(source));
+            self.announce(source, &self.store.clear(feed));
         }
     }
 
-    async fn feed(&self, api: &Api, source: &'static Source, served: Served) {
-        let (client, resource) = (api.client.clone(), served.resource());
+    async fn stream(&self, api: &Api, feed: &Feed, served: Served) {
+        let (source, client, resource) = (feed.source, api.client.clone(), served.resource());
         let objects: kube::Api<Raw> = match source.filter {
-            Filter::Named { namespace, .. } if source.kind.namespaced => {
-                kube::Api::namespaced_with(client, namespace, &resource)
-            }
+            Filter::Named { namespace, .. } => kube::Api::namespaced_with(client, namespace, &resource),
+            _ if !feed.namespace.is_empty() => kube::Api::namespaced_with(client, &feed.namespace, &resource),
             _ => kube::Api::all_with(client, &resource),
         };
         let mut events = pin!(watcher::watcher(objects, watcher_config(source.filter)).default_backoff());
         let mut listed = Vec::new();
         while let Some(event) = events.next().await {
             let changes = match event {
-                Ok(Event::Apply(raw)) => self.store.observe(source, &raw.meta, decode(source, &raw)),
-                Ok(Event::Delete(raw)) => self.store.observe(source, &raw.meta, None),
-                Ok(Event::InitDone) => self.store.fill(source, std::mem::take(&mut listed)),
+                Ok(Event::Apply(raw)) => self.store.observe(feed, &raw.meta, decode(source, &raw)),
+                Ok(Event::Delete(raw)) => self.store.observe(feed, &raw.meta, None),
+                Ok(Event::InitDone) => {
+                    let changes = self.store.fill(feed, std::mem::take(&mut listed));
+                    self.filled.notify_waiters();
+                    changes
+                }
                 Ok(Event::Init) => {
                     listed.clear();
                     continue;
@@ -187,7 +246,7 @@ fn watcher_config(filter: Filter) -> watcher::Config {
         Filter::All => config,
         Filter::HasLabel(key) => config.labels(key),
         Filter::Label(key, value) => config.labels(&format!("{key}={value}")),
-        Filter::Named { name, .. } => config.fields(&format!("metadata.name={name}")),
+        Filter::Name(name) | Filter::Named { name, .. } => config.fields(&format!("metadata.name={name}")),
         Filter::Fields(selector) => config.fields(selector),
     }
 }

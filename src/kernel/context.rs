@@ -1,13 +1,18 @@
 //! All that a plan may know.
 
-use std::{cell::Cell, ops::Deref, sync::Arc};
+use std::{
+    cell::{Cell, RefCell},
+    ops::Deref,
+    sync::Arc,
+};
 
 use k8s_openapi::jiff::Timestamp;
 use usher_crds::{Kind, Meta, Object};
 use usher_webhooks::view::{Shape, View, Watch};
 
 use super::{
-    Plan, Step,
+    Answer, Call, Plan, Step,
+    calls::{Calls, Question, Running},
     ledger::{Ledger, Refusal},
 };
 
@@ -17,6 +22,16 @@ pub struct Context<'a> {
     ledger: &'a Ledger,
     /// The plan saw a stranger's object or one that no watch covers, so it has to look again unprompted.
     pub(super) polls: Cell<bool>,
+    /// None in a rehearsal.
+    calls: Option<&'a Calls>,
+    pub(super) asked: RefCell<Asked>,
+}
+
+/// The calls that a plan asked for.
+#[derive(Default)]
+pub(super) struct Asked {
+    pub running: Vec<Arc<Running>>,
+    pub new: Vec<Arc<dyn Question>>,
 }
 
 /// What holds the name of an owner's child.
@@ -36,8 +51,22 @@ impl<'a> Deref for Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(view: &'a View<'a>, now: Timestamp, ledger: &'a Ledger) -> Self {
-        Self { view, now, ledger, polls: Cell::new(false) }
+    pub(super) fn new(view: &'a View<'a>, now: Timestamp, ledger: &'a Ledger, calls: Option<&'a Calls>) -> Self {
+        Self { view, now, ledger, polls: Cell::new(false), calls, asked: RefCell::default() }
+    }
+
+    /// The latest answer to a call, if it has one yet. The call is made for as long as plans go on asking,
+    /// and the plan runs again whenever the answer changes.
+    pub fn ask<C: Call>(&self, call: C) -> Option<Arc<Answer<C>>> {
+        self.report(|| call.topic());
+        let asked = &mut *self.asked.borrow_mut();
+        let Some(running) = self.calls.and_then(|calls| calls.find(&call)) else {
+            asked.new.push(Arc::new(call));
+            return None;
+        };
+        let answer = running.answer::<C>();
+        asked.running.push(running);
+        answer
     }
 
     /// Looks for `owner`'s child. A cache cannot see an object that lacks its label, so before one is

@@ -5,7 +5,7 @@ use std::time::Duration;
 use usher_crds::{Kind, Meta, Object};
 use usher_webhooks::view::{Key, Shape, Source, Watch};
 
-use super::{Context, Plan, ledger::LONGEST_RETRY, step::Basis};
+use super::{Context, Plan, api::MANAGER, ledger::LONGEST_RETRY, step::Basis};
 
 /// The object that a plan was made for.
 #[derive(Clone, Debug)]
@@ -29,6 +29,7 @@ pub struct Controller {
     pub(super) primary: Option<&'static Source>,
     pub(super) plan: Box<Planner>,
     pub(super) longest_retry: Duration,
+    pub(super) manager: &'static str,
 }
 
 impl Controller {
@@ -42,28 +43,25 @@ impl Controller {
             let object = cx.get(watch, &key.namespace, &key.name)?;
             Some((plan(&object, cx), Some(Subject::of(watch.source.kind, &object.meta))))
         };
-        Self { name, primary: Some(&watch.source), plan: Box::new(plan), longest_retry: LONGEST_RETRY }
+        Self::new(name, Some(&watch.source), Box::new(plan))
     }
 
     /// Plans for the cluster as a whole. There is no status, and a step's events go to what it wrote.
     pub fn for_cluster(name: &'static str, plan: fn(&Context) -> Plan) -> Self {
-        Self { name, primary: None, plan: Box::new(move |_, cx| Some((plan(cx), None))), longest_retry: LONGEST_RETRY }
+        Self::new(name, None, Box::new(move |_, cx| Some((plan(cx), None))))
+    }
+
+    fn new(name: &'static str, primary: Option<&'static Source>, plan: Box<Planner>) -> Self {
+        Self { name, primary, plan, longest_retry: LONGEST_RETRY, manager: MANAGER }
+    }
+
+    /// Names another field manager and event source than Usher, to carry on where an upstream operator left off.
+    pub fn writing_as(self, manager: &'static str) -> Self {
+        Self { manager, ..self }
     }
 
     /// Lets the pause between attempts at a refused step grow past the usual 30 seconds.
     pub fn retrying_up_to(self, longest_retry: Duration) -> Self {
         Self { longest_retry, ..self }
     }
-}
-
-/// The first plan for one object of a cluster made of documents.
-#[cfg(test)]
-pub fn rehearse(
-    controller: &Controller,
-    key: &Key,
-    cluster: &usher_webhooks::view::Snapshot,
-    now: k8s_openapi::jiff::Timestamp,
-) -> Option<Plan> {
-    let ledger = super::ledger::Ledger::default();
-    cluster.view(|view| (controller.plan)(key, &Context::new(view, now, &ledger))).map(|(plan, _)| plan)
 }

@@ -10,7 +10,7 @@ use usher_webhooks::view::Key;
 
 use super::{
     Notice,
-    api::{Api, Error, MANAGER, Served},
+    api::{Api, Error, Served},
     controller::Subject,
 };
 
@@ -21,12 +21,18 @@ const BURST: u32 = 25;
 const PERIOD: Duration = Duration::from_mins(5);
 const MESSAGE_LIMIT: usize = 1024;
 
+pub struct Occurrence {
+    pub subject: Subject,
+    pub notice: Notice,
+    pub source: &'static str,
+}
+
 /// Writes events until every sender is gone.
-pub async fn run(api: Api, mut notices: mpsc::Receiver<(Subject, Notice)>) {
+pub async fn run(api: Api, mut notices: mpsc::Receiver<Occurrence>) {
     let mut history = History::default();
-    while let Some((subject, notice)) = notices.recv().await {
+    while let Some(Occurrence { subject, notice, source }) = notices.recv().await {
         let Some(series) = history.admit(&subject.basis.uid, &notice, Instant::now()) else { continue };
-        if let Err(error) = write(&api, &subject, &notice, series).await {
+        if let Err(error) = write(&api.writing_as(source), &subject, &notice, series).await {
             // A namespace that is being deleted takes no more events, and needs none.
             let is_moot = matches!(error.code(), Some(404)) || error.to_string().contains("being terminated");
             if !is_moot {
@@ -85,12 +91,12 @@ async fn write(api: &Api, subject: &Subject, notice: &Notice, series: &mut Serie
             other => return other.map(drop),
         }
     }
-    let stored = api.create(events, namespace, &event(subject, notice, series.count, now)).await?;
+    let stored = api.create(events, namespace, &event(subject, notice, api.manager, series.count, now)).await?;
     series.name = Some(stored.meta.name);
     Ok(())
 }
 
-fn event(subject: &Subject, notice: &Notice, count: u32, now: Timestamp) -> Value {
+fn event(subject: &Subject, notice: &Notice, source: &str, count: u32, now: Timestamp) -> Value {
     /// Leaves room for the time in a name of 253 characters.
     const PREFIX_LIMIT: usize = 230;
     let name = &subject.key.name;
@@ -109,8 +115,8 @@ fn event(subject: &Subject, notice: &Notice, count: u32, now: Timestamp) -> Valu
         "type": if notice.warning { "Warning" } else { "Normal" },
         "reason": notice.reason,
         "message": shorten(&notice.message, MESSAGE_LIMIT),
-        "source": {"component": MANAGER},
-        "reportingComponent": MANAGER,
+        "source": {"component": source},
+        "reportingComponent": source,
         "firstTimestamp": Time(now),
         "lastTimestamp": Time(now),
         "count": count,

@@ -9,7 +9,7 @@ use usher_webhooks::view::{Entry, Key, Query, Select};
 
 use super::{
     Action, Step,
-    api::{Api, Error, MANAGER, Raw, Served},
+    api::{Api, Error, Raw, Served},
     caches::Caches,
     controller::Subject,
     step::{Basis, Target},
@@ -32,12 +32,16 @@ pub struct Executor {
     api: Api,
     caches: Arc<Caches>,
     /// Many plans may want one shared object; only the first asks for it.
-    in_flight: Mutex<HashSet<Target>>,
+    in_flight: Arc<Mutex<HashSet<Target>>>,
 }
 
 impl Executor {
     pub fn new(api: Api, caches: Arc<Caches>) -> Self {
-        Self { api, caches, in_flight: Mutex::default() }
+        Self { api, caches, in_flight: Arc::default() }
+    }
+
+    pub fn writing_as(&self, manager: &'static str) -> Self {
+        Self { api: self.api.writing_as(manager), caches: self.caches.clone(), in_flight: self.in_flight.clone() }
     }
 
     pub async fn read(&self, query: &Query) -> anyhow::Result<Vec<Entry>> {
@@ -121,12 +125,12 @@ impl Executor {
         let Some(live) = self.api.get(served, key).await? else { return Ok(version) };
         let mut managers = serde_json::from_str::<Value>(live.json.get())?["metadata"]["managedFields"].take();
         let entries = managers.as_array_mut().map_or(&mut [][..], Vec::as_mut_slice);
-        if entries.iter().any(|entry| entry["manager"] == MANAGER && entry["operation"] == "Apply") {
+        if entries.iter().any(|entry| entry["manager"] == self.api.manager && entry["operation"] == "Apply") {
             return Ok(version);
         }
         let made_it = |entry: &&mut Value| entry.pointer("/fieldsV1/f:metadata/f:ownerReferences").is_some();
         let Some(creator) = entries.iter_mut().find(made_it) else { return Ok(version) };
-        (creator["manager"], creator["operation"]) = (MANAGER.into(), "Apply".into());
+        (creator["manager"], creator["operation"]) = (self.api.manager.into(), "Apply".into());
         let patch = json!({"metadata": {"resourceVersion": version, "managedFields": managers}});
         Ok(self.api.merge(served, key, &patch).await?.meta.resource_version)
     }

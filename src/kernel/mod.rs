@@ -10,6 +10,8 @@
 
 mod api;
 mod caches;
+mod call;
+mod calls;
 mod context;
 mod controller;
 mod difference;
@@ -19,17 +21,21 @@ mod execute;
 mod ledger;
 mod plan;
 mod reconcile;
+#[cfg(test)]
+mod rehearsal;
 mod schedule;
 mod step;
 
-pub use api::Api;
+pub use api::{Api, Error as ApiError};
 pub use caches::Caches;
+pub use call::{Answer, Call, Outside};
 pub use context::{Child, Context};
 pub use controller::Controller;
 pub use difference::{covers, merge_patch};
+pub use ledger::back_off;
 pub use plan::{Notice, Plan};
 pub use reconcile::run;
 pub use step::{Action, Live, Manifest, Step, meta_patch};
 
 #[cfg(test)]
-pub use controller::rehearse;
+pub use rehearsal::rehearse;

@@ -10,9 +10,11 @@ use tracing::Instrument;
 use usher_webhooks::view::{Answers, Key, Need, View};
 
 use super::{
-    Api, Caches, Context, Controller, Notice, Plan, Step,
+    Api, Caches, Context, Controller, Notice, Outside, Plan, Step,
+    calls::Calls,
+    context::Asked,
     controller::Subject,
-    events,
+    events::{self, Occurrence},
     execute::{Executor, Outcome},
     ledger::{LONGEST_RETRY, back_off},
     schedule::{Next, Schedule, Turn},
@@ -49,23 +51,32 @@ pub async fn run(
     let mut recorder = JoinSet::new();
     recorder.spawn(events::run(api.clone(), backlog));
     let executor = Executor::new(api.clone(), caches.clone());
-    let kernel =
-        Arc::new(Kernel { executor, caches, schedule: schedule.clone(), controllers, notices, metrics: api.metrics });
+    let calls = Arc::new(Calls::new(Outside::new(api.clone(), caches.store.clone()), &schedule));
 
     let mut workers = JoinSet::new();
-    for (lane, controller) in kernel.controllers.iter().enumerate() {
+    for (index, controller) in controllers.iter().enumerate() {
         let keys = controller.primary.map_or(vec![Key::default()], |source| {
-            kernel.caches.want(source);
-            kernel.caches.store.keys(source)
+            caches.want(source.everywhere());
+            caches.store.keys(&source.everywhere())
         });
         for key in keys {
-            schedule.enqueue(lane, key);
+            schedule.enqueue(index, key);
         }
+        let lane = Arc::new(Lane {
+            index,
+            executor: executor.writing_as(controller.manager),
+            calls: calls.clone(),
+            caches: caches.clone(),
+            schedule: schedule.clone(),
+            controllers: controllers.clone(),
+            notices: notices.clone(),
+            metrics: api.metrics.clone(),
+        });
         for _ in 0..WORKERS {
-            workers.spawn(kernel.clone().work(lane));
+            workers.spawn(lane.clone().work());
         }
     }
-    drop(kernel);
+    drop(notices);
     tokio::select! {
         () = stop => {}
         never = schedule.run_timers() => match never {},
@@ -79,12 +90,15 @@ pub async fn run(
     Ok(())
 }
 
-struct Kernel {
+/// What the workers of one controller share.
+struct Lane {
+    index: usize,
     executor: Executor,
+    calls: Arc<Calls>,
     caches: Arc<Caches>,
     schedule: Arc<Schedule>,
     controllers: Arc<[Controller]>,
-    notices: mpsc::Sender<(Subject, Notice)>,
+    notices: mpsc::Sender<Occurrence>,
     metrics: Arc<Metrics>,
 }
 
@@ -93,6 +107,7 @@ struct Attempt {
     planned: Option<(Plan, Option<Subject>)>,
     needs: Vec<Need>,
     polls: bool,
+    asked: Asked,
 }
 
 /// How a reconcile ended.
@@ -107,14 +122,17 @@ enum Ending {
     Gone,
 }
 
-impl Kernel {
-    async fn work(self: Arc<Self>, lane: usize) {
-        let controller = &self.controllers[lane];
+impl Lane {
+    fn controller(&self) -> &Controller {
+        &self.controllers[self.index]
+    }
+
+    async fn work(self: Arc<Self>) {
+        let (lane, controller) = (self.index, self.controller());
         while let Some(mut turn) = self.schedule.next(lane).await {
             let span = tracing::info_span!("reconcile", controller = controller.name, object = %turn.key);
             let started = Instant::now();
-            let ending =
-                AssertUnwindSafe(self.reconcile(controller, &mut turn)).catch_unwind().instrument(span.clone()).await;
+            let ending = AssertUnwindSafe(self.reconcile(&mut turn)).catch_unwind().instrument(span.clone()).await;
             let (result, pause, wake_at) = match &ending {
                 Ok(Ok(Ending::Settled { wake_at, polls })) => {
                     (ReconcileResult::Success, polls.then_some(PAUSE), *wake_at)
@@ -147,12 +165,12 @@ impl Kernel {
         }
     }
 
-    async fn reconcile(&self, controller: &Controller, turn: &mut Turn) -> anyhow::Result<Ending> {
+    async fn reconcile(&self, turn: &mut Turn) -> anyhow::Result<Ending> {
         let mut answers = Answers::new();
         let started = Instant::now();
         for _ in 0..ROUNDS {
             let planning = Instant::now();
-            let Attempt { planned, needs, polls } = self.plan(controller, turn, &answers);
+            let Attempt { planned, needs, polls, asked } = self.plan(turn, &answers);
             turn.plan_time = planning.elapsed();
             if !needs.is_empty() {
                 if !self.meet(needs, &mut answers).await? {
@@ -160,9 +178,11 @@ impl Kernel {
                 }
                 continue;
             }
+            let started_calls = asked.new.into_iter().map(|question| self.calls.start(question));
+            turn.memory.calls = asked.running.into_iter().chain(started_calls).collect();
             let Some((plan, subject)) = planned else { return Ok(Ending::Gone) };
             if plan.steps().any(|step| turn.memory.ledger.is_due(step, started)) {
-                if !self.perform(controller, &plan, subject.as_ref(), turn, started).await? {
+                if !self.perform(&plan, subject.as_ref(), turn, started).await? {
                     return Ok(Ending::Stale);
                 }
                 answers.clear();
@@ -182,14 +202,14 @@ impl Kernel {
         Ok(Ending::Stale)
     }
 
-    fn plan(&self, controller: &Controller, turn: &Turn, answers: &Answers) -> Attempt {
+    fn plan(&self, turn: &Turn, answers: &Answers) -> Attempt {
         self.schedule.begin_reading(turn);
         let note = |topic| self.schedule.note_read(turn, topic);
         let view = View::new(&self.caches.store).with_answers(answers).reporting_to(&note);
-        let context = Context::new(&view, Timestamp::now(), &turn.memory.ledger);
-        let planned = (controller.plan)(&turn.key, &context);
-        let polls = context.polls.get();
-        Attempt { planned, needs: view.into_needs(), polls }
+        let context = Context::new(&view, Timestamp::now(), &turn.memory.ledger, Some(&self.calls));
+        let planned = (self.controller().plan)(&turn.key, &context);
+        let (polls, asked) = (context.polls.get(), context.asked.into_inner());
+        Attempt { planned, needs: view.into_needs(), polls, asked }
     }
 
     /// Fetches what a plan asked for. False if it has to wait for a cache instead.
@@ -198,8 +218,8 @@ impl Kernel {
         for need in needs {
             match need {
                 Need::Answer(query) => queries.push(query),
-                Need::Cache(source) => {
-                    self.caches.want(source);
+                Need::Cache(feed) => {
+                    self.caches.want(feed);
                     caches_filled = false;
                 }
             }
@@ -216,7 +236,6 @@ impl Kernel {
     /// Sends the steps that are due. False if the plan turned out to be stale.
     async fn perform(
         &self,
-        controller: &Controller,
         plan: &Plan,
         subject: Option<&Subject>,
         turn: &mut Turn,
@@ -240,7 +259,7 @@ impl Kernel {
                         turn.memory.ledger.done(step, version.unwrap_or_default(), started);
                         self.record(subject.or(written.as_ref()), step.notices.clone()).await;
                     }
-                    Outcome::Refused(message) => self.note_refusal(controller, step, subject, message, turn).await,
+                    Outcome::Refused(message) => self.note_refusal(step, subject, message, turn).await,
                     Outcome::Stale => {
                         turn.memory.ledger.taken.extend(step.creates().then(|| step.target.clone()));
                         current = false;
@@ -254,15 +273,8 @@ impl Kernel {
         outage.map_or(Ok(current), Err)
     }
 
-    async fn note_refusal(
-        &self,
-        controller: &Controller,
-        step: &Step,
-        subject: Option<&Subject>,
-        message: String,
-        turn: &mut Turn,
-    ) {
-        if turn.memory.ledger.refused(step, message.clone(), Instant::now(), controller.longest_retry) {
+    async fn note_refusal(&self, step: &Step, subject: Option<&Subject>, message: String, turn: &mut Turn) {
+        if turn.memory.ledger.refused(step, message.clone(), Instant::now(), self.controller().longest_retry) {
             tracing::warn!(target_object = %step.target, action = step.action.verb(), error = message, "write refused; retrying");
             let notice =
                 step.failure_reason.iter().map(|reason| Notice::warning(reason, format!("{}: {message}", step.target)));
@@ -286,7 +298,10 @@ impl Kernel {
         let Some(subject) = subject else { return };
         for notice in notices {
             // If the recorder is gone, `run` is already stopping this worker.
-            self.notices.send((subject.clone(), notice)).await.ok();
+            self.notices
+                .send(Occurrence { subject: subject.clone(), notice, source: self.controller().manager })
+                .await
+                .ok();
         }
     }
 }

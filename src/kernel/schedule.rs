@@ -15,7 +15,7 @@ use tokio::{
 };
 use usher_webhooks::view::{Changes, Key, Source, Topic};
 
-use super::ledger::Ledger;
+use super::{calls::Running, ledger::Ledger};
 
 /// The number of a controller's object in the schedule.
 type Id = u64;
@@ -57,6 +57,8 @@ enum Progress {
 #[derive(Default)]
 pub struct Memory {
     pub ledger: Ledger,
+    /// The calls that its latest plan asked for, which go on for as long as somebody holds them.
+    pub calls: Vec<Arc<Running>>,
     /// Reconciles in a row that ended unsettled.
     pub setbacks: u32,
 }
@@ -120,6 +122,10 @@ impl Schedule {
                 self.wake(state, id);
             }
         }
+    }
+
+    pub fn has_reader(&self, topic: Topic) -> bool {
+        self.state.lock().readers.range((topic, Id::MIN)..=(topic, Id::MAX)).next().is_some()
     }
 
     /// Waits for an object of this lane to be due.

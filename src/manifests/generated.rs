@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use serde_json::json;
-use usher_webhooks::{Options, Stage};
+use usher_webhooks::{Settings, Stage, kaiwo};
 
 use super::{SEPARATOR, rbac, webhooks, yaml};
 use crate::registry::{CLUSTER_PERMISSIONS, FAMILIES, Family, OWN_NAMESPACE_PERMISSIONS};
@@ -33,34 +33,40 @@ fn documents(documents: impl IntoIterator<Item = String>) -> String {
     documents.into_iter().flat_map(|document| [SEPARATOR.to_owned(), document]).collect()
 }
 
-fn webhook_template(stage: Stage) -> String {
+fn webhook_list_name(family: &Family, stage: Stage) -> String {
+    format!("usher.{}.{}", family.name, stage.name())
+}
+
+/// A named template with a family's webhooks.
+fn webhook_list(family: &Family, stage: Stage) -> String {
     let endpoint = webhooks::Endpoint { namespace: NAMESPACE, url: None };
-    let mut text = yaml(&webhooks::configuration(stage)).unwrap() + "webhooks:\n";
-    for family in FAMILIES {
-        let entries = family.hooks().filter(|hook| hook.has(stage)).map(|hook| {
-            let [plain, enforced] = [false, true].map(|enforce_kaiwo_on_gpu_workloads| {
-                yaml(&json!([webhooks::webhook(hook, stage, &endpoint, Options { enforce_kaiwo_on_gpu_workloads })]))
-                    .unwrap()
-            });
-            if plain == enforced {
-                plain
-            } else {
-                when(".Values.families.kaiwo.enforceOnGpuWorkloads", &format!("{enforced}{{{{- else }}}}\n{plain}"))
-            }
+    let entries = family.hooks().filter(|hook| hook.has(stage)).map(|hook| {
+        let [plain, enforced] = [false, true].map(|enforce_on_gpu_workloads| {
+            let settings = Settings { kaiwo: kaiwo::Settings { enforce_on_gpu_workloads }, ..Settings::default() };
+            yaml(&json!([webhooks::webhook(hook, stage, &endpoint, &settings)])).unwrap()
         });
-        let entries: String = entries.collect();
-        if !entries.is_empty() {
-            text += &when(&is_on(family), &entries);
+        if plain == enforced {
+            plain
+        } else {
+            when(".Values.families.kaiwo.enforceOnGpuWorkloads", &format!("{enforced}{{{{- else }}}}\n{plain}"))
         }
-    }
-    text
+    });
+    let body = when(&is_on(family), &entries.collect::<String>());
+    format!("{{{{- define {:?} }}}}\n{body}{{{{- end }}}}\n", webhook_list_name(family, stage))
+}
+
+fn webhook_template(stage: Stage) -> String {
+    let lists = FAMILIES.map(|family| format!("{{{{- include {:?} . }}}}\n", webhook_list_name(family, stage)));
+    yaml(&webhooks::configuration(stage)).unwrap() + "webhooks:\n" + &lists.concat()
 }
 
 fn files() -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
-    let mut roles = documents(rbac::server(NAMESPACE).unwrap());
     for family in FAMILIES {
-        roles += &when(&is_on(family), &documents(rbac::family(family, NAMESPACE).unwrap()));
+        let roles = when(&is_on(family), &documents(rbac::family(family, NAMESPACE).unwrap()));
+        files.insert(format!("{TEMPLATES}/rbac-{}.yaml", family.name), template(&roles));
+        let lists = [Stage::Mutate, Stage::Validate].map(|stage| webhook_list(family, stage));
+        files.insert(format!("{TEMPLATES}/_webhooks-{}.tpl", family.name), template(&lists.concat()));
         for definition in family.definitions() {
             let mut crd = definition.manifest();
             let name = crd["metadata"]["name"].as_str().unwrap().to_owned();
@@ -74,7 +80,7 @@ fn files() -> BTreeMap<String, String> {
             );
         }
     }
-    files.insert(format!("{TEMPLATES}/rbac.yaml"), template(&roles));
+    files.insert(format!("{TEMPLATES}/rbac.yaml"), template(&documents(rbac::server(NAMESPACE).unwrap())));
     files.insert(
         format!("{TEMPLATES}/webhooks.yaml"),
         template(&documents([Stage::Mutate, Stage::Validate].map(webhook_template))),

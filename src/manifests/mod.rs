@@ -27,7 +27,7 @@ pub fn render(installation: &Installation) -> anyhow::Result<String> {
     let endpoint = webhooks::Endpoint { namespace, url: installation.webhook_url.as_ref() };
     for stage in [Stage::Mutate, Stage::Validate] {
         let mut configuration = webhooks::configuration(stage);
-        let lists = families.iter().map(|family| webhooks::list(family, stage, &endpoint, installation.options()));
+        let lists = families.iter().map(|family| webhooks::list(family, stage, &endpoint, &installation.settings()));
         configuration["webhooks"] = lists.flatten().collect();
         documents.push(yaml(&configuration)?);
     }

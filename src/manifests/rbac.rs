@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::yaml;
 use crate::registry::{CLUSTER_PERMISSIONS, Family, NAME, OWN_NAMESPACE_PERMISSIONS, Permission};
@@ -18,8 +18,19 @@ pub fn server(namespace: &str) -> anyhow::Result<Vec<String>> {
     Ok(documents)
 }
 
-pub fn family(family: &Family, namespace: &str) -> anyhow::Result<[String; 2]> {
-    grant("ClusterRole", &format!("{NAME}-{}", family.name), namespace, family.permissions())
+pub fn family(family: &Family, namespace: &str) -> anyhow::Result<Vec<String>> {
+    let name = format!("{NAME}-{}", family.name);
+    let (local, global): (Vec<_>, _) = family.permissions().partition(|permission| permission.own_namespace_only);
+    let mut documents = Vec::new();
+    for (kind, permissions) in [("ClusterRole", global), ("Role", local)] {
+        if !permissions.is_empty() {
+            documents.extend(grant(kind, &name, namespace, permissions)?);
+        }
+    }
+    for shipped in family.roles {
+        documents.push(role("ClusterRole", &json!({"name": shipped.name}), shipped.permissions)?);
+    }
+    Ok(documents)
 }
 
 /// A role, and its binding to the ServiceAccount in `namespace`.
@@ -29,9 +40,24 @@ fn grant<'a>(
     namespace: &str,
     permissions: impl IntoIterator<Item = &'a Permission>,
 ) -> anyhow::Result<[String; 2]> {
-    let api_version = format!("{GROUP}/v1");
     let metadata = if kind == "Role" { json!({"name": name, "namespace": namespace}) } else { json!({"name": name}) };
-    let mut role = yaml(&json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}))? + "rules:\n";
+    let binding = json!({
+        "apiVersion": format!("{GROUP}/v1"),
+        "kind": format!("{kind}Binding"),
+        "metadata": metadata,
+        "roleRef": {"apiGroup": GROUP, "kind": kind, "name": name},
+        "subjects": [{"kind": "ServiceAccount", "name": NAME, "namespace": namespace}],
+    });
+    Ok([role(kind, &metadata, permissions)?, yaml(&binding)?])
+}
+
+fn role<'a>(
+    kind: &str,
+    metadata: &Value,
+    permissions: impl IntoIterator<Item = &'a Permission>,
+) -> anyhow::Result<String> {
+    let mut role =
+        yaml(&json!({"apiVersion": format!("{GROUP}/v1"), "kind": kind, "metadata": metadata}))? + "rules:\n";
     for permission in permissions {
         writeln!(role, "  # {}", permission.reason)?;
         writeln!(role, "  - apiGroups: {}", json!([permission.group()]))?;
@@ -41,12 +67,5 @@ fn grant<'a>(
         }
         writeln!(role, "    verbs: [{}]", permission.verbs.join(", "))?;
     }
-    let binding = json!({
-        "apiVersion": api_version,
-        "kind": format!("{kind}Binding"),
-        "metadata": metadata,
-        "roleRef": {"apiGroup": GROUP, "kind": kind, "name": name},
-        "subjects": [{"kind": "ServiceAccount", "name": NAME, "namespace": namespace}],
-    });
-    Ok([role, yaml(&binding)?])
+    Ok(role)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use usher_crds::builtin;
-use usher_webhooks::{Hook, Options, Reach, Stage};
+use usher_webhooks::{Hook, Reach, Settings, Stage};
 
 use crate::{
     cli::WebhookUrl,
@@ -31,11 +31,11 @@ pub fn configuration(stage: Stage) -> Value {
     json!({"apiVersion": kind.api_version(), "kind": kind.name, "metadata": {"name": NAME}})
 }
 
-pub fn list(family: &Family, stage: Stage, endpoint: &Endpoint, options: Options) -> Vec<Value> {
-    family.hooks().filter(|hook| hook.has(stage)).map(|hook| webhook(hook, stage, endpoint, options)).collect()
+pub fn list(family: &Family, stage: Stage, endpoint: &Endpoint, settings: &Settings) -> Vec<Value> {
+    family.hooks().filter(|hook| hook.has(stage)).map(|hook| webhook(hook, stage, endpoint, settings)).collect()
 }
 
-pub fn webhook(hook: &Hook, stage: Stage, endpoint: &Endpoint, options: Options) -> Value {
+pub fn webhook(hook: &Hook, stage: Stage, endpoint: &Endpoint, settings: &Settings) -> Value {
     let (kind, path) = (hook.kind, hook.path(stage));
     let mut conditions =
         vec![("changes-something", CHANGES_SOMETHING.to_owned()), ("not-being-deleted", NOT_BEING_DELETED.to_owned())];
@@ -65,7 +65,7 @@ pub fn webhook(hook: &Hook, stage: Stage, endpoint: &Endpoint, options: Options)
         let spared = json!({"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kube-system", endpoint.namespace]});
         webhook["namespaceSelector"] = json!({"matchExpressions": [spared]});
         conditions.push(("not-controlled", NOT_CONTROLLED.to_owned()));
-        if is_enforced(options) {
+        if is_enforced(settings) {
             let labelled =
                 format!("[object, oldObject].exists(o, has(o.metadata.labels) && '{label}' in o.metadata.labels)");
             conditions.push(("new-or-opted-in", format!("oldObject == null || {labelled}")));

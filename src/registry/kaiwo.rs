@@ -16,6 +16,7 @@ pub static FAMILY: Family = Family {
     name: "kaiwo",
     on_by_default: true,
     admission_reads: rules::cluster::SOURCES,
+    roles: &[],
     entries: &[
         Entry {
             definition: Some(api::kaiwo_config::definition),

@@ -15,6 +15,7 @@ pub static FAMILY: Family = Family {
     name: "kthena",
     on_by_default: true,
     admission_reads: &[],
+    roles: &[],
     entries: &[Entry {
         definition: Some(api::model_serving::definition),
         hook: Some(&rules::model_serving::HOOK),

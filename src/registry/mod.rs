@@ -1,6 +1,9 @@
 //! Every kind that Usher serves or drives. The routes, webhook rules, RBAC, CRD files and the chart's
 //! generated templates all come from here.
 
+mod aim;
+mod beamlit;
+mod codeflare;
 mod kaiwo;
 mod kthena;
 mod permission;
@@ -8,14 +11,15 @@ mod permission;
 use usher_crds::{Definition, Kind, builtin};
 use usher_webhooks::{Hook, view::Source};
 
-pub use self::permission::Permission;
+pub use self::permission::{Permission, Role};
 use crate::kernel::Controller;
 
 /// The name of the ServiceAccount, Service, Lease and both webhook configurations. A cluster has one Usher.
 pub const NAME: &str = "usher";
 pub const SECRET: &str = "usher-tls";
 
-pub static FAMILIES: [&Family; 2] = [&kaiwo::FAMILY, &kthena::FAMILY];
+pub static FAMILIES: [&Family; 5] =
+    [&kaiwo::FAMILY, &kthena::FAMILY, &aim::FAMILY, &beamlit::FAMILY, &codeflare::FAMILY];
 
 /// The kinds that replace one upstream operator, switched on and off together.
 pub struct Family {
@@ -23,6 +27,7 @@ pub struct Family {
     pub on_by_default: bool,
     /// The caches that its rules read. Every replica keeps them, and is not ready until they are filled.
     pub admission_reads: &'static [&'static Source],
+    pub roles: &'static [Role],
     pub entries: &'static [Entry],
 }
 

@@ -9,8 +9,15 @@ pub struct Permission {
     pub kinds: &'static [&'static Kind],
     pub subresource: Option<&'static str>,
     pub name: Option<&'static str>,
+    pub own_namespace_only: bool,
     pub verbs: &'static [&'static str],
     pub reason: &'static str,
+}
+
+/// A ClusterRole that is installed for others to be bound to.
+pub struct Role {
+    pub name: &'static str,
+    pub permissions: &'static [Permission],
 }
 
 impl Permission {
@@ -19,12 +26,13 @@ impl Permission {
         kinds: &[&builtin::POD_TEMPLATE],
         subresource: None,
         name: None,
+        own_namespace_only: false,
         verbs: &["create"],
         reason: "Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.",
     };
 
     pub const fn new(kinds: &'static [&'static Kind], verbs: &'static [&'static str], reason: &'static str) -> Self {
-        Self { kinds, subresource: None, name: None, verbs, reason }
+        Self { kinds, subresource: None, name: None, own_namespace_only: false, verbs, reason }
     }
 
     /// For a controller to write the status of its kind.
@@ -40,6 +48,11 @@ impl Permission {
     /// Limits the rule to the object of this name.
     pub const fn named(self, name: &'static str) -> Self {
         Self { name: Some(name), ..self }
+    }
+
+    /// Limits a family's rule to Usher's namespace.
+    pub const fn in_own_namespace(self) -> Self {
+        Self { own_namespace_only: true, ..self }
     }
 
     pub fn group(&self) -> &'static str {

@@ -31,7 +31,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 use usher_certs::Certificates;
-use usher_webhooks::{Admission, LiveChecks};
+use usher_webhooks::{Admission, FillCache, LiveChecks, Settings};
 
 use self::{admin::Health, leadership::Leadership, lease::Elector};
 use crate::{
@@ -46,11 +46,12 @@ const THREADS: usize = 2;
 /// How long reviews in flight get to finish at shutdown; the API server gives up on one sooner.
 const DRAIN: Duration = Duration::from_secs(10);
 
-pub fn run(settings: &Serve, certificates: Certificates) -> anyhow::Result<ExitCode> {
-    logs::init(settings.log_format, &settings.log)?;
+pub fn run(flags: &Serve, settings: Settings, certificates: Certificates) -> anyhow::Result<ExitCode> {
+    logs::init(flags.log_format, &flags.log)?;
     let pool = |name| Builder::new_multi_thread().worker_threads(THREADS).thread_name(name).enable_all().build();
     let (admission, kernel) = (pool("admission")?, pool("kernel")?);
     let result = Builder::new_current_thread().enable_all().build()?.block_on(serve(
+        flags,
         settings,
         certificates,
         &admission,
@@ -68,42 +69,43 @@ pub fn run(settings: &Serve, certificates: Certificates) -> anyhow::Result<ExitC
 }
 
 async fn serve(
-    settings: &Serve,
+    flags: &Serve,
+    settings: Settings,
     certificates: Certificates,
     admission: &Runtime,
     kernel: &Runtime,
 ) -> anyhow::Result<()> {
     let stop = stop_signal()?;
-    let (families, namespace) = (settings.installation.families(), &settings.installation.namespace);
+    let (families, namespace) = (flags.installation.families(), &flags.installation.namespace);
     let config = Config::infer().await.context("no cluster to connect to; set KUBECONFIG, or run in a pod")?;
-    let (metrics, caches) = (Arc::new(Metrics::new()), Caches::new());
+    let (metrics, caches) = (Arc::new(Metrics::new()), Caches::new(settings));
     // A client does its work on the runtime that it was made on.
     let api = Api::new(within(kernel, || Client::try_from(config.clone()))?, metrics.clone());
 
     let reads: Vec<_> = families.iter().flat_map(|family| family.admission_reads).copied().collect();
     for source in &reads {
-        caches.want(source);
+        caches.want(source.everywhere());
     }
     let mut watches = kernel.spawn(caches.clone().run(api.clone(), registry::partners(&families)));
     let handle = Handle::new();
-    let rules = rules(settings, &caches, &metrics, within(admission, || Client::try_from(config.clone()))?);
-    let mut reviews = serve_reviews(settings, &families, &certificates, rules, handle.clone(), admission)?;
+    let rules = rules(&caches, &metrics, within(admission, || Client::try_from(config.clone()))?);
+    let mut reviews = serve_reviews(flags, &families, &certificates, rules, handle.clone(), admission)?;
     let health = Arc::new(Health::new(certificates.clone(), caches.clone(), reads, stop.clone()));
-    let probes = admin::serve(bind(settings.admin_listen, "--admin-listen")?, health.clone(), metrics.clone());
-    let elector = Elector::new(config.clone(), namespace, registry::NAME, identity(), settings.lease_duration)?;
+    let probes = admin::serve(bind(flags.admin_listen, "--admin-listen")?, health.clone(), metrics.clone());
+    let elector = Elector::new(config.clone(), namespace, registry::NAME, identity(), flags.lease_duration)?;
     let controllers = families.iter().flat_map(|family| family.controllers()).collect();
     let leadership = Leadership { elector, api, caches, controllers, metrics, runtime: kernel.handle().clone() };
 
     let names: Vec<_> = families.iter().map(|family| family.name).collect();
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), families = names.join(","), listen = %settings.listen, "starting");
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), families = names.join(","), listen = %flags.listen, "starting");
     let until_stopped = async {
         // The controllers create Usher's own kinds, and so call its webhooks.
         if stop.run_until_cancelled(health.wait_until_ready()).await.is_some() {
             Box::pin(leadership.run(&stop)).await?;
         }
-        tracing::info!(delay = ?settings.shutdown_delay, "stopping");
+        tracing::info!(delay = ?flags.shutdown_delay, "stopping");
         // Endpoints and kept-alive connections outlive the signal.
-        tokio::time::sleep(settings.shutdown_delay).await;
+        tokio::time::sleep(flags.shutdown_delay).await;
         anyhow::Ok(())
     };
     tokio::select! {
@@ -117,15 +119,17 @@ async fn serve(
     Ok(reviews.await??)
 }
 
-fn rules(settings: &Serve, caches: &Caches, metrics: &Arc<Metrics>, client: Client) -> Admission {
+fn rules(caches: &Arc<Caches>, metrics: &Arc<Metrics>, client: Client) -> Admission {
     let live_checks = LiveChecks::new(dry_run::through(client, metrics.clone()));
     let metrics = metrics.clone();
     let on_answer = Box::new(move |answered| metrics.count_review(&answered));
-    Admission { store: caches.store.clone(), options: settings.installation.options(), live_checks, on_answer }
+    let (store, caches) = (caches.store.clone(), caches.clone());
+    let fill_cache: FillCache = Box::new(move |feed| Box::pin(caches.clone().fill(feed)));
+    Admission { store, fill_cache, live_checks, on_answer }
 }
 
 fn serve_reviews(
-    settings: &Serve,
+    flags: &Serve,
     families: &[&Family],
     certificates: &Certificates,
     admission: Admission,
@@ -135,7 +139,7 @@ fn serve_reviews(
     let router = admission.router(families.iter().flat_map(|family| family.hooks()));
     let tls =
         RustlsAcceptor::new(RustlsConfig::from_config(certificates.server_config())).acceptor(NoDelayAcceptor::new());
-    let listener = bind(settings.listen, "--listen")?;
+    let listener = bind(flags.listen, "--listen")?;
     let server = within(runtime, || axum_server::from_tcp(listener))?.acceptor(tls).http1_only().handle(handle);
     Ok(runtime.spawn(server.serve(router.into_make_service())))
 }

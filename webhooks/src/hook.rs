@@ -4,14 +4,7 @@ use json_patch::Patch;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use usher_crds::{Kind, Meta, decode, to_json};
 
-use crate::{Findings, view::View};
-
-/// Process settings that rules depend on.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Treat native workloads that ask for GPUs as if they had opted in to Kaiwo.
-    pub enforce_kaiwo_on_gpu_workloads: bool,
-}
+use crate::{Findings, Settings, view::View};
 
 /// One create or update.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +17,6 @@ pub struct Review<'a> {
     pub uid: &'a str,
     /// Who is asking.
     pub user: &'a str,
-    pub options: Options,
 }
 
 /// Which objects of its kind a hook is sent.
@@ -34,7 +26,7 @@ pub enum Reach {
     Own,
     /// Those whose `label` is `"true"` and that no controller but a CronJob manages.
     /// While it `is_enforced`, all new ones are sent too, for the rule to decide.
-    OptIn { label: &'static str, is_enforced: fn(Options) -> bool },
+    OptIn { label: &'static str, is_enforced: fn(&Settings) -> bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

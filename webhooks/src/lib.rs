@@ -8,6 +8,9 @@
 //! Rules are pure: they get a read-only [`view::View`] of the cluster and no client. So the controllers
 //! run the same rules on objects that were stored before Usher came.
 
+pub mod aim;
+pub mod beamlit;
+pub mod codeflare;
 pub mod kaiwo;
 pub mod kthena;
 pub mod view;
@@ -17,8 +20,10 @@ mod hook;
 mod live;
 mod patch;
 mod routes;
+mod settings;
 
 pub use findings::{Finding, Findings};
-pub use hook::{Hook, Options, Reach, Review, Stage, Written};
+pub use hook::{Hook, Reach, Review, Stage, Written};
 pub use live::{DryRun, DryRunResult, LiveChecks, TemplateCheck};
-pub use routes::{Admission, Answered, Verdict};
+pub use routes::{Admission, Answered, FillCache, Verdict};
+pub use settings::Settings;

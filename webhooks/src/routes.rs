@@ -19,6 +19,7 @@ use axum::{
     routing::post,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
+use futures::future::{BoxFuture, join_all};
 use json_patch::Patch;
 use kube::core::{
     Status,
@@ -29,8 +30,8 @@ use serde_json::value::RawValue;
 use usher_crds::{Kind, shorten};
 
 use crate::{
-    Finding, Findings, Hook, LiveChecks, Options, Review, Stage,
-    view::{Store, View},
+    Finding, Findings, Hook, LiveChecks, Review, Stage,
+    view::{Feed, Need, Store, View},
 };
 
 /// A review holds the old and the new object, each of up to 3 MiB.
@@ -41,6 +42,11 @@ const FAULT_LIMIT: usize = 100;
 /// Past 4,096 characters in all, the API server cuts warnings and drops the rest.
 const WARNING_LIMIT: usize = 10;
 const WARNING_LENGTH: usize = 400;
+/// How long a review waits for the watches that it is the first to need in a namespace.
+const CACHE_WAIT: Duration = Duration::from_secs(1);
+
+/// Starts a watch, and completes once its cache is filled.
+pub type FillCache = Box<dyn Fn(Feed) -> BoxFuture<'static, ()> + Send + Sync>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -62,7 +68,7 @@ pub struct Answered {
 /// What all routes share.
 pub struct Admission {
     pub store: Arc<Store>,
-    pub options: Options,
+    pub fill_cache: FillCache,
     pub live_checks: LiveChecks,
     pub on_answer: Box<dyn Fn(Answered) + Send + Sync>,
 }
@@ -155,8 +161,10 @@ impl Admission {
 
     async fn reply(&self, hook: &Hook, stage: Stage, body: &[u8]) -> serde_json::Result<(Verdict, Vec<u8>)> {
         let Envelope { request } = serde_json::from_slice(body)?;
-        let mut ruling =
-            catch_unwind(AssertUnwindSafe(|| self.rule(hook, stage, &request))).unwrap_or(Ruling::Panicked);
+        let (mut ruling, missing) = self.rule(hook, stage, &request);
+        if !missing.is_empty() {
+            ruling = Box::pin(self.rule_once_filled(hook, stage, &request, missing)).await;
+        }
         if let Ruling::Findings(findings) = &mut ruling
             && !findings.live_checks.is_empty()
         {
@@ -173,34 +181,62 @@ impl Admission {
         ))
     }
 
-    fn rule(&self, hook: &Hook, stage: Stage, request: &Request) -> Ruling {
-        let Some(object) = request.object else { return Ruling::Defaults(None) };
+    /// One cache can tell the rules which to read next, so this may take several rounds.
+    async fn rule_once_filled(
+        &self,
+        hook: &Hook,
+        stage: Stage,
+        request: &Request<'_>,
+        mut missing: Vec<Feed>,
+    ) -> Ruling {
+        let deadline = tokio::time::Instant::now() + CACHE_WAIT;
+        loop {
+            tokio::time::timeout_at(deadline, join_all(missing.into_iter().map(&self.fill_cache))).await.ok();
+            let ruling;
+            (ruling, missing) = self.rule(hook, stage, request);
+            if missing.is_empty() || tokio::time::Instant::now() >= deadline {
+                return ruling;
+            }
+        }
+    }
+
+    /// The ruling, and the caches of single namespaces that it had to do without.
+    fn rule(&self, hook: &Hook, stage: Stage, request: &Request) -> (Ruling, Vec<Feed>) {
+        let view = View::new(&self.store);
+        let ruling = catch_unwind(AssertUnwindSafe(|| Ruling::of(hook, stage, request, &view)));
+        let missing = view.into_needs().into_iter().filter_map(|need| match need {
+            Need::Cache(feed) if feed.source.per_namespace => Some(feed),
+            _ => None,
+        });
+        (ruling.unwrap_or(Ruling::Panicked), missing.collect())
+    }
+}
+
+impl Ruling {
+    fn of(hook: &Hook, stage: Stage, request: &Request, view: &View) -> Self {
+        let Some(object) = request.object else { return Self::Defaults(None) };
         if has_too_many_maps(object.get()) {
             let mut findings = Findings::default();
             findings.fault(
                 "spec",
                 format_args!("Too large: must hold at most {MAP_LIMIT} maps and list entries that are maps"),
             );
-            return if stage == Stage::Mutate { Ruling::Defaults(None) } else { Ruling::Findings(findings) };
+            return if stage == Stage::Mutate { Self::Defaults(None) } else { Self::Findings(findings) };
         }
         let review = Review {
             object: object.get(),
             old: request.old_object.map(RawValue::get).filter(|old| !has_too_many_maps(old)),
             uid: &request.uid,
             user: &request.user_info.username,
-            options: self.options,
         };
-        let view = View::new(&self.store);
         match stage {
-            Stage::Mutate => Ruling::Defaults(hook.defaults.and_then(|defaults| defaults(&review, &view))),
+            Stage::Mutate => Self::Defaults(hook.defaults.and_then(|defaults| defaults(&review, view))),
             Stage::Validate => {
-                Ruling::Findings(hook.validate.map(|validate| validate(&review, &view)).unwrap_or_default())
+                Self::Findings(hook.validate.map(|validate| validate(&review, view)).unwrap_or_default())
             }
         }
     }
-}
 
-impl Ruling {
     fn answer(self, kind: &Kind, name: &str) -> serde_json::Result<(Verdict, Answer<'static>)> {
         let allowed = Answer { allowed: true, ..Answer::default() };
         Ok(match self {
@@ -271,8 +307,12 @@ mod tests {
 
     fn ask(hook: &Hook, stage: Stage, spec: &Value) -> Value {
         let live_checks = LiveChecks::new(Box::new(|_, _| panic!("no template here is the user's")));
-        let admission =
-            Admission { store: Arc::default(), options: Options::default(), live_checks, on_answer: Box::new(drop) };
+        let admission = Admission {
+            store: Arc::default(),
+            fill_cache: Box::new(|_| async {}.boxed()),
+            live_checks,
+            on_answer: Box::new(drop),
+        };
         let object = json!({"metadata": {"name": "a"}, "spec": spec});
         let body = json!({"request": {"uid": "u-1", "name": "a", "object": object, "oldObject": null}});
         let (_, reply) = admission.reply(hook, stage, body.to_string().as_bytes()).now_or_never().unwrap().unwrap();

@@ -63,6 +63,15 @@ spec:
               value: {{ .Values.log.filter | quote }}
             - name: ENFORCE_KAIWO_ON_GPU_WORKLOADS
               value: {{ .Values.families.kaiwo.enforceOnGpuWorkloads | quote }}
+            {{- if .Values.families.aim.enabled }}
+            {{- include "usher.aim.env" . | trim | nindent 12 }}
+            {{- end }}
+            {{- if .Values.families.beamlit.enabled }}
+            {{- include "usher.beamlit.env" . | trim | nindent 12 }}
+            {{- end }}
+            {{- if .Values.families.codeflare.enabled }}
+            {{- include "usher.codeflare.env" . | trim | nindent 12 }}
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

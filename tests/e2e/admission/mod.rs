@@ -8,6 +8,7 @@ use usher_crds::{kueue, ray, volcano};
 use usher_webhooks::view::Snapshot;
 
 use self::case::{Case, Needs, Verdict};
+pub use self::offline::Rules;
 use crate::harness::{
     Api, Mode, items,
     kinds::{CRD, FLAVOR, KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, Kind, NODE, PRIORITY_CLASS, TOPOLOGY},

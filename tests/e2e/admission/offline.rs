@@ -7,7 +7,7 @@ use usher_webhooks::{Hook, Reach, Review, kaiwo as rules, view::Snapshot};
 use super::case::Verdict;
 use crate::harness::text;
 
-type Rules = (&'static Hook, Option<fn() -> Definition>);
+pub type Rules = (&'static Hook, Option<fn() -> Definition>);
 
 static KINDS: [Rules; 8] = [
     (&rules::kaiwo_job::HOOK, Some(api::kaiwo_job::definition)),
@@ -21,8 +21,11 @@ static KINDS: [Rules; 8] = [
 ];
 
 pub fn admit(object: &Value, old: Option<&Value>, cluster: &Snapshot) -> Verdict {
-    let (hook, definition) =
-        KINDS.iter().find(|(hook, _)| hook.kind.is(text(&object["apiVersion"]), text(&object["kind"]))).unwrap();
+    let (hook, definition) = KINDS
+        .iter()
+        .chain([crate::aim::RULES, crate::beamlit::RULES, crate::codeflare::RULES].into_iter().flatten())
+        .find(|(hook, _)| hook.kind.is(text(&object["apiVersion"]), text(&object["kind"])))
+        .unwrap();
     let (mut object, old) = (object.clone(), old.map(Value::to_string));
     match definition {
         Some(definition) => fill_schema_defaults(&mut object, definition().schema()),

@@ -8,21 +8,20 @@ use usher_dev::{Cluster, ClusterOptions, Gpus, Partner, Partners, Script, Server
 
 use super::api::Call;
 use super::kinds::{
-    CLUSTER_QUEUE, CRD, FLAVOR, JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, MODEL_SERVING,
+    CLUSTER_QUEUE, CRD, FLAVOR, JOB, KAIWO_CONFIG, KAIWO_JOB, KAIWO_QUEUE_CONFIG, KAIWO_SERVICE, Kind, MODEL_SERVING,
     MUTATING_WEBHOOKS, NODE, PRIORITY_CLASS, TOPOLOGY, VALIDATING_WEBHOOKS,
 };
 use super::{Api, Mode, Object, block_on, items, text};
+use crate::{aim, beamlit, codeflare};
 
 /// How many tests may hold a cluster of their own at once.
 const EXCLUSIVE_CLUSTERS: usize = 2;
-
-const USUAL_PARTNERS: [Partner; 3] = [Partner::Kueue, Partner::KubeRay, Partner::Volcano];
 
 /// A new namespace on the cluster that most tests share. They must leave cluster-wide state as it is.
 #[track_caller]
 pub fn shared() -> Api {
     // Never dropped: the cluster's watchdog ends it with the test process.
-    static SHARED: LazyLock<anyhow::Result<TestCluster>> = LazyLock::new(|| TestCluster::try_start(&USUAL_PARTNERS));
+    static SHARED: LazyLock<anyhow::Result<TestCluster>> = LazyLock::new(|| TestCluster::try_start(&Partner::USUAL));
     SHARED.as_ref().expect("the shared cluster starts").api.new_namespace()
 }
 
@@ -36,7 +35,7 @@ pub fn exclusive() -> Loan {
     drop(pool);
     match &mut loan.0 {
         Some(cluster) => cluster.reset(),
-        None => loan.0 = Some(TestCluster::start(&USUAL_PARTNERS)),
+        None => loan.0 = Some(TestCluster::start(&Partner::USUAL)),
     }
     loan
 }
@@ -129,15 +128,13 @@ impl TestCluster {
         self.stop_usher();
         // A workload left waiting, or the mirror of a native Job, would count as demand for GPUs in the next test.
         for kind in [KAIWO_JOB, KAIWO_SERVICE, JOB, MODEL_SERVING] {
-            for workload in items(&self.api.send(&kind.path(None), &Call::List("")).accepted()["items"]) {
-                let metadata = &workload["metadata"];
-                let api = self.api.within(text(&metadata["namespace"]));
-                let reply = api.call(kind, &Call::Delete(text(&metadata["name"])));
-                assert!(reply.is_success() || reply.code == 404, "{reply:?}");
-            }
+            self.api.delete_everywhere(kind);
         }
         for kind in [KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, CLUSTER_QUEUE, FLAVOR, TOPOLOGY, PRIORITY_CLASS, NODE] {
             self.api.call(kind, &Call::DeleteAll).accepted();
+        }
+        for reset in [aim::reset, beamlit::reset, codeflare::reset] {
+            reset(&self.api);
         }
         let app_wrappers = self.api.object(CRD, "appwrappers.workload.codeflare.dev");
         if app_wrappers.try_get().is_some() {
@@ -154,11 +151,30 @@ impl TestCluster {
     }
 }
 
+impl Api {
+    /// Deletes a kind's objects in every namespace.
+    #[track_caller]
+    pub fn delete_everywhere(&self, kind: Kind) {
+        for object in items(&self.send(&kind.path(None), &Call::List("")).accepted()["items"]) {
+            let metadata = &object["metadata"];
+            let api = self.within(metadata["namespace"].as_str().unwrap_or_default());
+            let reply = api.call(kind, &Call::Delete(text(&metadata["name"])));
+            assert!(reply.is_success() || reply.code == 404, "{reply:?}");
+        }
+    }
+}
+
 fn server_options() -> ServerOptions {
     ServerOptions {
         program: env!("CARGO_BIN_EXE_usher").into(),
-        families: Vec::new(),
-        arguments: vec!["--shutdown-delay=0s".to_owned()],
+        families: ["kaiwo", "kthena", "aim", "beamlit", "codeflare"].map(str::to_owned).into(),
+        arguments: [
+            vec!["--shutdown-delay=0s".to_owned()],
+            aim::arguments(),
+            beamlit::arguments(),
+            codeflare::arguments(),
+        ]
+        .concat(),
         environment: Vec::new(),
     }
 }

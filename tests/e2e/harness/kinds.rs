@@ -11,7 +11,7 @@ pub struct Kind<'a> {
     pub name: &'a str,
 }
 
-const fn kind(api_version: &'static str, name: &'static str) -> Kind<'static> {
+pub const fn kind(api_version: &'static str, name: &'static str) -> Kind<'static> {
     Kind { api_version, name }
 }
 
@@ -30,6 +30,15 @@ pub const JOB: Kind = kind("batch/v1", "Job");
 pub const CRD: Kind = kind("apiextensions.k8s.io/v1", "CustomResourceDefinition");
 pub const MUTATING_WEBHOOKS: Kind = kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
 pub const VALIDATING_WEBHOOKS: Kind = kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
+pub const SECRET: Kind = kind("v1", "Secret");
+pub const ENDPOINTS: Kind = kind("v1", "Endpoints");
+pub const ENDPOINT_SLICE: Kind = kind("discovery.k8s.io/v1", "EndpointSlice");
+pub const STATEFUL_SET: Kind = kind("apps/v1", "StatefulSet");
+pub const AUTOSCALER: Kind = kind("autoscaling/v2", "HorizontalPodAutoscaler");
+pub const ROLE: Kind = kind("rbac.authorization.k8s.io/v1", "Role");
+pub const ROLE_BINDING: Kind = kind("rbac.authorization.k8s.io/v1", "RoleBinding");
+pub const CLUSTER_ROLE: Kind = kind("rbac.authorization.k8s.io/v1", "ClusterRole");
+pub const CLUSTER_ROLE_BINDING: Kind = kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding");
 
 pub const KAIWO_CONFIG: Kind = kind("config.kaiwo.silogen.ai/v1alpha1", "KaiwoConfig");
 pub const KAIWO_JOB: Kind = kind("kaiwo.silogen.ai/v1alpha1", "KaiwoJob");
@@ -47,19 +56,28 @@ pub const RAY_JOB: Kind = kind("ray.io/v1", "RayJob");
 pub const RAY_SERVICE: Kind = kind("ray.io/v1", "RayService");
 pub const APP_WRAPPER: Kind = kind("workload.codeflare.dev/v1beta2", "AppWrapper");
 pub const POD_GROUP: Kind = kind("scheduling.volcano.sh/v1beta1", "PodGroup");
+pub const INFERENCE_SERVICE: Kind = kind("serving.kserve.io/v1beta1", "InferenceService");
+pub const HTTP_ROUTE: Kind = kind("gateway.networking.k8s.io/v1", "HTTPRoute");
 
-const CLUSTER_SCOPED: &[Kind] = &[
-    NAMESPACE,
-    NODE,
-    CRD,
-    MUTATING_WEBHOOKS,
-    VALIDATING_WEBHOOKS,
-    KAIWO_CONFIG,
-    KAIWO_QUEUE_CONFIG,
-    CLUSTER_QUEUE,
-    FLAVOR,
-    PRIORITY_CLASS,
-    TOPOLOGY,
+/// Besides these, so is every kind with "Cluster" in its name.
+const CLUSTER_SCOPED: &[&str] = &[
+    "APIService",
+    "CustomResourceDefinition",
+    "MutatingWebhookConfiguration",
+    "Namespace",
+    "Node",
+    "PersistentVolume",
+    "ServiceCIDR",
+    "StorageClass",
+    "SubjectAccessReview",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
+    "KaiwoConfig",
+    "KaiwoQueueConfig",
+    "ResourceFlavor",
+    "Topology",
+    "WorkloadPriorityClass",
 ];
 
 impl<'a> Kind<'a> {
@@ -73,7 +91,7 @@ impl<'a> Kind<'a> {
         let (group, version) = self.api_version.split_once('/').unwrap_or(("", self.api_version));
         let plural = ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, self.name)).plural;
         let root = if group.is_empty() { "api" } else { "apis" };
-        match namespace.filter(|_| CLUSTER_SCOPED.iter().all(|kind| kind.name != self.name)) {
+        match namespace.filter(|_| !CLUSTER_SCOPED.contains(&self.name) && !self.name.contains("Cluster")) {
             Some(namespace) => format!("/{root}/{}/namespaces/{namespace}/{plural}", self.api_version),
             None => format!("/{root}/{}/{plural}", self.api_version),
         }

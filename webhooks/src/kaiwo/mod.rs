@@ -20,6 +20,12 @@ use usher_crds::{Meta, kaiwo::SINGLETON};
 
 use crate::Findings;
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Treat native workloads that ask for GPUs as if they had opted in.
+    pub enforce_on_gpu_workloads: bool,
+}
+
 fn check_singleton_name(meta: &Meta, findings: &mut Findings) {
     if meta.name != SINGLETON {
         findings.invalid("metadata.name", &meta.name, format_args!("must be {SINGLETON}: no other is read"));

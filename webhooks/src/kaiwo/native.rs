@@ -26,7 +26,7 @@ use super::{
 use crate::{Hook, Reach, Review, Written, view::View};
 
 const REACH: Reach =
-    Reach::OptIn { label: keys::MANAGED, is_enforced: |options| options.enforce_kaiwo_on_gpu_workloads };
+    Reach::OptIn { label: keys::MANAGED, is_enforced: |settings| settings.kaiwo.enforce_on_gpu_workloads };
 
 pub static JOB: Hook = Hook { kind: &builtin::JOB, reach: REACH, defaults: Some(patch::<JobSpec>), validate: None };
 pub static DEPLOYMENT: Hook =
@@ -61,7 +61,7 @@ trait Native: Default + PartialEq + Serialize + DeserializeOwned {
 fn patch<S: Native>(review: &Review, view: &View) -> Option<Patch> {
     review.patch(|object: &mut Written<S>, old| {
         let was_opted_in = old.is_none_or(|old| is_opted_in(&old.meta));
-        if review.options.enforce_kaiwo_on_gpu_workloads
+        if view.settings().kaiwo.enforce_on_gpu_workloads
             && was_opted_in
             && is_unmanaged(&object.meta)
             && names_gpus(&object.spec)

@@ -12,4 +12,4 @@ mod watch;
 pub use reader::{Answers, Need, Query, Select, View};
 pub use snapshot::Snapshot;
 pub use store::{Changes, Key, Store, Topic};
-pub use watch::{Entry, Filter, MetaOnly, Shape, Source, Watch};
+pub use watch::{Entry, Feed, Filter, MetaOnly, Shape, Source, Watch};

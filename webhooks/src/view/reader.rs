@@ -8,7 +8,8 @@ use std::{
 
 use usher_crds::{Kind, Object};
 
-use super::{Entry, Key, Shape, Source, Store, Topic, Watch, store::Cache};
+use super::{Entry, Feed, Key, Shape, Source, Store, Topic, Watch, store::Cache};
+use crate::Settings;
 
 /// A read that bypasses the cache and its filter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +31,7 @@ pub type Answers = HashMap<Query, Vec<Entry>>;
 /// Something that was read but is not known yet. The reader saw nothing there, so its result is void.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Need {
-    Cache(&'static Source),
+    Cache(Feed),
     Answer(Query),
 }
 
@@ -77,24 +78,43 @@ impl<'a> View<'a> {
         self.served(kind).is_some()
     }
 
+    pub fn settings(&self) -> &'a Settings {
+        &self.store.settings
+    }
+
     pub fn get<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str, name: &str) -> Option<Arc<Object<T>>> {
-        let key = Key::new(namespace, name);
-        self.report(|| Topic::object(&watch.source, &key));
-        self.cached(&watch.source, |cache| cache.objects.get(&key)?.typed())
+        let (feed, key) = (watch.source.feed(namespace), Key::new(namespace, name));
+        self.report(|| Topic::object(&feed, &key));
+        self.cached(feed, |cache| cache.objects.get(&key)?.typed())
     }
 
     /// Every object, by namespace and name. The reader wakes at each change, so keep this to small kinds.
     pub fn all<T: Shape>(&self, watch: &'static Watch<T>) -> Vec<Arc<Object<T>>> {
-        self.report(|| Topic::all(&watch.source));
-        self.cached(&watch.source, |cache| cache.objects.values().filter_map(Entry::typed).collect())
+        self.all_in(watch, "")
+    }
+
+    /// Like [`Self::all`], in one namespace.
+    pub fn all_in<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str) -> Vec<Arc<Object<T>>> {
+        let feed = watch.source.feed(namespace);
+        self.report(|| Topic::all(&feed));
+        self.cached(feed, |cache| {
+            let objects = cache.objects.range(Key::new(namespace, "")..);
+            objects.take_while(|(key, _)| key.is_within(namespace)).filter_map(|(_, entry)| entry.typed()).collect()
+        })
     }
 
     /// The objects for which [`Shape::index`] gave `value`.
     pub fn indexed<T: Shape>(&self, watch: &'static Watch<T>, value: &str) -> Vec<Arc<Object<T>>> {
-        self.report(|| Topic::index(&watch.source, value));
-        self.cached(&watch.source, |cache| {
-            let keys = cache.index.get(value).into_iter().flatten();
-            keys.filter_map(|key| cache.objects.get(key)?.typed()).collect()
+        self.indexed_in(watch, "", value)
+    }
+
+    /// Like [`Self::indexed`], in one namespace.
+    pub fn indexed_in<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str, value: &str) -> Vec<Arc<Object<T>>> {
+        let feed = watch.source.feed(namespace);
+        self.report(|| Topic::index(&feed, value));
+        self.cached(feed, |cache| {
+            let keys = cache.index.get(value).into_iter().flat_map(|keys| keys.range(Key::new(namespace, "")..));
+            keys.take_while(|key| key.is_within(namespace)).filter_map(|key| cache.objects.get(key)?.typed()).collect()
         })
     }
 
@@ -121,23 +141,28 @@ impl<'a> View<'a> {
         Vec::new()
     }
 
-    fn cached<R: Default>(&self, source: &'static Source, read: impl Fn(&Cache) -> R) -> R {
-        if !self.serves(source.kind) {
+    fn cached<R: Default>(&self, feed: Feed, read: impl Fn(&Cache) -> R) -> R {
+        if !self.serves(feed.source.kind) {
             return R::default();
         }
-        let attempt = || self.store.read(source, &read);
+        // Having a reader of this topic is what keeps such a watch running.
+        if feed.source.per_namespace {
+            self.report(|| Topic::filled(&feed));
+        }
+        let attempt = || self.store.read(&feed, &read);
         let found = attempt().or_else(|| {
-            self.report(|| Topic::filled(source));
+            self.report(|| Topic::filled(&feed));
             // It may have been filled just before that report.
             attempt()
         });
         found.unwrap_or_else(|| {
-            self.need(Need::Cache(source));
+            self.need(Need::Cache(feed));
             R::default()
         })
     }
 
-    fn report(&self, topic: impl FnOnce() -> Topic) {
+    /// Notes that the reader is about to read something that can change.
+    pub fn report(&self, topic: impl FnOnce() -> Topic) {
         if let Some(on_read) = self.on_read {
             on_read(topic());
         }

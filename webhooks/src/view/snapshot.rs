@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use usher_crds::{Kind, Meta};
 
-use super::{Answers, Entry, Need, Select, Source, Store, View};
+use super::{Answers, Entry, Key, Need, Select, Source, Store, View};
+use crate::Settings;
 
 /// Runs rules and plans with no API server. Documents that do not decode are passed over, as in a cache.
 pub struct Snapshot {
@@ -15,7 +16,11 @@ pub struct Snapshot {
 impl Snapshot {
     /// A cluster that holds `documents` and serves `partners` at their preferred versions.
     pub fn new(documents: Vec<Value>, partners: &[&'static Kind]) -> Self {
-        let store = Store::default();
+        Self::with_settings(Settings::default(), documents, partners)
+    }
+
+    pub fn with_settings(settings: Settings, documents: Vec<Value>, partners: &[&'static Kind]) -> Self {
+        let store = Store::new(settings);
         for kind in partners {
             store.set_served(kind, Some(kind.version));
         }
@@ -40,8 +45,9 @@ impl Snapshot {
 
     fn meet(&self, need: Need, answers: &mut Answers) {
         match need {
-            Need::Cache(source) => {
-                self.store.fill(source, self.entries(source, |meta| source.filter.admits(meta)));
+            Need::Cache(feed) => {
+                let is_seen = |meta: &Meta| Key::of(meta).is_within(&feed.namespace) && feed.source.filter.admits(meta);
+                self.store.fill(&feed, self.entries(feed.source, is_seen));
             }
             Need::Answer(query) => {
                 let entries = self.entries(query.source, |meta| {

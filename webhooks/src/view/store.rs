@@ -9,7 +9,8 @@ use std::{
 use parking_lot::RwLock;
 use usher_crds::{Kind, Meta};
 
-use super::{Entry, Source};
+use super::{Entry, Feed};
+use crate::Settings;
 
 /// Names an object within its kind. The namespace of a cluster-scoped object is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,6 +26,11 @@ impl Key {
 
     pub fn of(meta: &Meta) -> Self {
         Self::new(&meta.namespace, &meta.name)
+    }
+
+    /// An empty namespace stands for all.
+    pub(super) fn is_within(&self, namespace: &str) -> bool {
+        namespace.is_empty() || self.namespace == namespace
     }
 }
 
@@ -43,7 +49,7 @@ impl fmt::Display for Key {
 pub struct Topic(u64);
 
 impl Topic {
-    fn of(subject: impl Hash) -> Self {
+    pub fn of(subject: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         subject.hash(&mut hasher);
         Self(hasher.finish())
@@ -53,28 +59,29 @@ impl Topic {
         Self::of(("served", kind.group, kind.name))
     }
 
-    pub(super) fn filled(source: &Source) -> Self {
-        Self::of(("filled", source))
+    pub fn filled(feed: &Feed) -> Self {
+        Self::of(("filled", feed))
     }
 
-    pub(super) fn all(source: &Source) -> Self {
-        Self::of(("all", source))
+    pub(super) fn all(feed: &Feed) -> Self {
+        Self::of(("all", feed))
     }
 
-    pub(super) fn object(source: &Source, key: &Key) -> Self {
-        Self::of(("object", source, key))
+    pub(super) fn object(feed: &Feed, key: &Key) -> Self {
+        Self::of(("object", feed, key))
     }
 
-    pub(super) fn index(source: &Source, value: &str) -> Self {
-        Self::of(("index", source, value))
+    pub(super) fn index(feed: &Feed, value: &str) -> Self {
+        Self::of(("index", feed, value))
     }
 }
 
 /// Every cache, and which partner kinds are served.
 #[derive(Default)]
 pub struct Store {
+    pub settings: Settings,
     /// A cache appears once its first list is complete.
-    caches: RwLock<HashMap<&'static Source, Cache>>,
+    caches: RwLock<HashMap<Feed, Cache>>,
     partners: RwLock<HashMap<&'static Kind, &'static str>>,
 }
 
@@ -95,6 +102,10 @@ pub struct Changes {
 }
 
 impl Store {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
     /// The version at which a kind is served, if it is.
     pub fn served(&self, kind: &Kind) -> Option<&'static str> {
         if kind.partner { self.partners.read().get(kind).copied() } else { Some(kind.version) }
@@ -110,75 +121,75 @@ impl Store {
         (before != version).then(|| Topic::served(kind))
     }
 
-    pub fn is_filled(&self, source: &'static Source) -> bool {
-        self.caches.read().contains_key(source)
+    pub fn is_filled(&self, feed: &Feed) -> bool {
+        self.caches.read().contains_key(feed)
     }
 
-    pub fn keys(&self, source: &'static Source) -> Vec<Key> {
-        self.read(source, |cache| cache.objects.keys().cloned().collect()).unwrap_or_default()
+    pub fn keys(&self, feed: &Feed) -> Vec<Key> {
+        self.read(feed, |cache| cache.objects.keys().cloned().collect()).unwrap_or_default()
     }
 
     /// Replaces a cache with a complete list. Objects that vanished meanwhile are announced too.
-    pub fn fill(&self, source: &'static Source, entries: Vec<Entry>) -> Changes {
-        let mut changes = Changes { topics: vec![Topic::filled(source)], ..Changes::default() };
+    pub fn fill(&self, feed: &Feed, entries: Vec<Entry>) -> Changes {
+        let mut changes = Changes { topics: vec![Topic::filled(feed)], ..Changes::default() };
         let mut caches = self.caches.write();
-        let cache = caches.entry(source).or_default();
+        let cache = caches.entry(feed.clone()).or_default();
         let mut vanished: BTreeSet<Key> = cache.objects.keys().cloned().collect();
         for entry in entries {
             let key = Key::of(entry.meta());
             vanished.remove(&key);
             cache.cursor = cache.cursor.max(version_of(entry.meta()));
-            cache.set(source, key, Some(entry), &mut changes);
+            cache.set(feed, key, Some(entry), &mut changes);
         }
         for key in vanished {
-            cache.set(source, key, None, &mut changes);
+            cache.set(feed, key, None, &mut changes);
         }
         changes
     }
 
-    /// Forgets a cache whose kind is gone or has moved to another version.
-    pub fn clear(&self, source: &'static Source) -> Changes {
-        let mut changes = Changes::default();
-        if let Some(mut cache) = self.caches.write().remove(source) {
+    /// Forgets a cache that nobody reads, or whose kind is gone or has moved to another version.
+    pub fn clear(&self, feed: &Feed) -> Changes {
+        let mut changes = Changes { topics: vec![Topic::filled(feed)], ..Changes::default() };
+        if let Some(mut cache) = self.caches.write().remove(feed) {
             for key in cache.objects.keys().cloned().collect::<Vec<_>>() {
-                cache.set(source, key, None, &mut changes);
+                cache.set(feed, key, None, &mut changes);
             }
         }
         changes
     }
 
     /// Takes an event from the watch: the object's new state, or none if it is gone.
-    pub fn observe(&self, source: &'static Source, meta: &Meta, entry: Option<Entry>) -> Changes {
-        self.change(source, |cache, changes| {
+    pub fn observe(&self, feed: &Feed, meta: &Meta, entry: Option<Entry>) -> Changes {
+        self.change(feed, |cache, changes| {
             let (key, version) = (Key::of(meta), version_of(meta));
             cache.cursor = cache.cursor.max(version);
             if version == 0 || cache.version_at(&key) <= version {
-                cache.set(source, key, entry, changes);
+                cache.set(feed, key, entry, changes);
             }
         })
     }
 
     /// Takes the API server's answer to one of Usher's own writes, so that the next plan sees that write
     /// without waiting for the watch. If the watch is already past it, the watch knows better.
-    pub fn anticipate(&self, source: &'static Source, entry: Entry) -> Changes {
-        self.change(source, |cache, changes| {
+    pub fn anticipate(&self, feed: &Feed, entry: Entry) -> Changes {
+        self.change(feed, |cache, changes| {
             let (key, version) = (Key::of(entry.meta()), version_of(entry.meta()));
             if version > cache.cursor.max(cache.version_at(&key)) {
-                cache.set(source, key, Some(entry), changes);
+                cache.set(feed, key, Some(entry), changes);
             }
         })
     }
 
-    fn change(&self, source: &'static Source, edit: impl FnOnce(&mut Cache, &mut Changes)) -> Changes {
+    fn change(&self, feed: &Feed, edit: impl FnOnce(&mut Cache, &mut Changes)) -> Changes {
         let mut changes = Changes::default();
-        if let Some(cache) = self.caches.write().get_mut(source) {
+        if let Some(cache) = self.caches.write().get_mut(feed) {
             edit(cache, &mut changes);
         }
         changes
     }
 
-    pub(super) fn read<R>(&self, source: &'static Source, read: impl FnOnce(&Cache) -> R) -> Option<R> {
-        self.caches.read().get(source).map(read)
+    pub(super) fn read<R>(&self, feed: &Feed, read: impl FnOnce(&Cache) -> R) -> Option<R> {
+        self.caches.read().get(feed).map(read)
     }
 }
 
@@ -187,7 +198,7 @@ impl Cache {
         self.objects.get(key).map_or(0, |entry| version_of(entry.meta()))
     }
 
-    fn set(&mut self, source: &Source, key: Key, new: Option<Entry>, changes: &mut Changes) {
+    fn set(&mut self, feed: &Feed, key: Key, new: Option<Entry>, changes: &mut Changes) {
         let old = self.objects.remove(&key);
         let differs = match (&old, &new) {
             (Some(old), Some(new)) => old.differs_from(new),
@@ -203,8 +214,8 @@ impl Cache {
                 self.index.entry(value.clone()).or_default().insert(key.clone());
             }
             let values = old.iter().chain(&new).flat_map(|entry| &entry.index);
-            changes.topics.extend(values.map(|value| Topic::index(source, value)));
-            changes.topics.extend([Topic::all(source), Topic::object(source, &key)]);
+            changes.topics.extend(values.map(|value| Topic::index(feed, value)));
+            changes.topics.extend([Topic::all(feed), Topic::object(feed, &key)]);
             changes.keys.push(key.clone());
         }
         if let Some(new) = new {
@@ -224,7 +235,7 @@ mod tests {
     use usher_crds::builtin::POD;
 
     use super::*;
-    use crate::view::{Filter, Shape, View, Watch};
+    use crate::view::{Filter, Need, Shape, View, Watch};
 
     #[derive(Deserialize, PartialEq)]
     struct Coloured {
@@ -245,7 +256,7 @@ mod tests {
     }
 
     fn observe(store: &Store, entry: &Entry) -> Changes {
-        store.observe(&PODS.source, entry.meta(), Some(entry.clone()))
+        store.observe(&PODS.source.everywhere(), entry.meta(), Some(entry.clone()))
     }
 
     fn names(store: &Store, colour: &str) -> Vec<String> {
@@ -255,8 +266,8 @@ mod tests {
     #[test]
     fn a_relist_announces_what_vanished_and_nothing_that_stayed() {
         let store = Store::default();
-        store.fill(&PODS.source, vec![pod("a", 1, "red"), pod("b", 2, "red")]);
-        let changes = store.fill(&PODS.source, vec![pod("a", 3, "red")]);
+        store.fill(&PODS.source.everywhere(), vec![pod("a", 1, "red"), pod("b", 2, "red")]);
+        let changes = store.fill(&PODS.source.everywhere(), vec![pod("a", 3, "red")]);
         assert_eq!(changes.keys, [Key::new("ns", "b")]);
         assert_eq!(names(&store, "red"), ["a"]);
     }
@@ -264,17 +275,28 @@ mod tests {
     #[test]
     fn a_change_wakes_the_readers_of_the_old_and_the_new_index_value() {
         let store = Store::default();
-        store.fill(&PODS.source, vec![pod("a", 1, "red")]);
+        store.fill(&PODS.source.everywhere(), vec![pod("a", 1, "red")]);
         let topics = observe(&store, &pod("a", 2, "blue")).topics;
-        assert!(["red", "blue"].iter().all(|colour| topics.contains(&Topic::index(&PODS.source, colour))));
+        assert!(["red", "blue"].iter().all(|colour| topics.contains(&Topic::index(&PODS.source.everywhere(), colour))));
         assert_eq!((names(&store, "red").len(), names(&store, "blue").len()), (0, 1));
+    }
+
+    #[test]
+    fn a_watch_per_namespace_asks_for_the_namespace_that_is_read_and_no_other() {
+        static LOCAL: Watch<Coloured> = Watch::per_namespace(&POD, Filter::All);
+        let store = Store::default();
+        store.fill(&LOCAL.source.feed("ns"), vec![pod("a", 1, "red")]);
+        let view = View::new(&store);
+        assert_eq!(view.indexed_in(&LOCAL, "ns", "red").len(), 1);
+        assert!(view.get(&LOCAL, "other", "a").is_none());
+        assert_eq!(view.into_needs(), [Need::Cache(LOCAL.source.feed("other"))]);
     }
 
     #[test]
     fn an_own_write_is_not_undone_by_an_older_event() {
         let store = Store::default();
-        store.fill(&PODS.source, vec![pod("a", 1, "red")]);
-        store.anticipate(&PODS.source, pod("a", 5, "blue"));
+        store.fill(&PODS.source.everywhere(), vec![pod("a", 1, "red")]);
+        store.anticipate(&PODS.source.everywhere(), pod("a", 5, "blue"));
         assert!(observe(&store, &pod("a", 4, "green")).keys.is_empty());
         assert_eq!(names(&store, "blue"), ["a"]);
     }
@@ -282,9 +304,9 @@ mod tests {
     #[test]
     fn a_late_answer_does_not_revive_a_deleted_object() {
         let store = Store::default();
-        store.fill(&PODS.source, Vec::new());
-        store.observe(&PODS.source, pod("a", 6, "red").meta(), None);
-        store.anticipate(&PODS.source, pod("a", 5, "red"));
-        assert!(store.keys(&PODS.source).is_empty());
+        store.fill(&PODS.source.everywhere(), Vec::new());
+        store.observe(&PODS.source.everywhere(), pod("a", 6, "red").meta(), None);
+        store.anticipate(&PODS.source.everywhere(), pod("a", 5, "red"));
+        assert!(store.keys(&PODS.source.everywhere()).is_empty());
     }
 }

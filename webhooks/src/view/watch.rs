@@ -36,6 +36,7 @@ pub enum Filter {
     All,
     HasLabel(&'static str),
     Label(&'static str, &'static str),
+    Name(&'static str),
     Named {
         namespace: &'static str,
         name: &'static str,
@@ -51,6 +52,7 @@ impl Filter {
             Self::All => true,
             Self::HasLabel(key) => meta.labels.contains_key(key),
             Self::Label(key, value) => meta.label(key) == Some(value),
+            Self::Name(name) => meta.name == name,
             Self::Named { namespace, name } => meta.namespace == namespace && meta.name == name,
             Self::Fields(_) => false,
         }
@@ -65,7 +67,13 @@ pub struct Watch<T> {
 
 impl<T: Shape> Watch<T> {
     pub const fn new(kind: &'static Kind, filter: Filter) -> Self {
-        Self { source: Source { kind, filter, decode: decode::<T> }, shape: PhantomData }
+        Self { source: Source { kind, filter, per_namespace: false, decode: decode::<T> }, shape: PhantomData }
+    }
+
+    /// For other people's objects that no label picks out: it runs only in the namespaces where it is read,
+    /// and only for as long as a plan reads it.
+    pub const fn per_namespace(kind: &'static Kind, filter: Filter) -> Self {
+        Self { source: Source { kind, filter, per_namespace: true, decode: decode::<T> }, shape: PhantomData }
     }
 }
 
@@ -75,10 +83,29 @@ type Decode = fn(Meta, &str) -> Result<Entry, String>;
 pub struct Source {
     pub kind: &'static Kind,
     pub filter: Filter,
+    pub per_namespace: bool,
     decode: Decode,
 }
 
+/// One running watch and its cache.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Feed {
+    pub source: &'static Source,
+    /// Empty for the whole cluster.
+    pub namespace: String,
+}
+
 impl Source {
+    /// The feed that holds this watch's objects of a namespace.
+    pub fn feed(&'static self, namespace: &str) -> Feed {
+        Feed { source: self, namespace: if self.per_namespace { namespace.to_owned() } else { String::new() } }
+    }
+
+    /// The feed of every namespace at once.
+    pub fn everywhere(&'static self) -> Feed {
+        self.feed("")
+    }
+
     /// Cuts an object's JSON down to this watch's shape.
     pub fn decode(&self, meta: Meta, json: &str) -> Result<Entry, String> {
         (self.decode)(meta, json)

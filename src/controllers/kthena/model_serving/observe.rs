@@ -28,8 +28,7 @@ pub static SERVICES: Watch<Kept> = Watch::new(&builtin::SERVICE, OURS);
 pub static POD_GROUPS: Watch<Kept> = Watch::new(&volcano::POD_GROUP, OURS);
 pub static REVISIONS: Watch<StoredRevision> = Watch::new(&builtin::CONTROLLER_REVISION, OURS);
 pub static RECORDS: Watch<StoredRecord> = Watch::new(&builtin::CONFIG_MAP, OURS);
-static POD_GROUP_CRD: Watch<Definition> =
-    Watch::new(&builtin::CRD, Filter::Named { namespace: "", name: POD_GROUP_CRD_NAME });
+static POD_GROUP_CRD: Watch<Definition> = Watch::new(&builtin::CRD, Filter::Name(POD_GROUP_CRD_NAME));
 const POD_GROUP_CRD_NAME: &str = "podgroups.scheduling.volcano.sh";
 
 fn by_serving(meta: &Meta) -> Vec<String> {

@@ -1,0 +1,3 @@
+{{/* AIM's settings, as variables of the container. */}}
+{{- define "usher.aim.env" -}}
+{{- end }}

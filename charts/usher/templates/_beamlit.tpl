@@ -1,0 +1,3 @@
+{{/* Beamlit's settings, as variables of the container. */}}
+{{- define "usher.beamlit.env" -}}
+{{- end }}

@@ -1,0 +1,3 @@
+{{/* CodeFlare's settings, as variables of the container. */}}
+{{- define "usher.codeflare.env" -}}
+{{- end }}

@@ -1,0 +1,119 @@
+{{- /* Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated */}}
+{{- if .Values.families.kaiwo.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: usher-kaiwo
+rules:
+  # Read the settings; create them if missing.
+  - apiGroups: ["config.kaiwo.silogen.ai"]
+    resources: [kaiwoconfigs]
+    verbs: [list, watch, create]
+  # See whether Kaiwo's scheduler runs.
+  - apiGroups: ["coordination.k8s.io"]
+    resources: [leases]
+    resourceNames: [kaiwo-scheduler]
+    verbs: [list, watch]
+  # Count GPUs; label and taint pools.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch, patch]
+  # Read the queue config; generate it from the nodes.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwoqueueconfigs]
+    verbs: [list, watch, create, patch]
+  # Report the status.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwoqueueconfigs/status]
+    verbs: [patch]
+  # Sync the queue config to Kueue.
+  - apiGroups: ["kueue.x-k8s.io"]
+    resources: [clusterqueues, localqueues, resourceflavors, topologies, workloadpriorityclasses]
+    verbs: [list, watch, create, patch, delete]
+  # Be named as the owner of children.
+  - apiGroups: ["kueue.x-k8s.io"]
+    resources: [clusterqueues/finalizers]
+    verbs: [update]
+  # See whether a queue's namespaces exist.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list, watch]
+  # Read jobs; keep the mirrors of native Jobs.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwojobs]
+    verbs: [get, list, watch, create, patch, delete]
+  # Report the status.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwojobs/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwojobs/finalizers]
+    verbs: [update]
+  # Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.
+  - apiGroups: [""]
+    resources: [podtemplates]
+    verbs: [create]
+  # Run jobs and downloads.
+  - apiGroups: ["batch"]
+    resources: [jobs]
+    verbs: [get, list, watch, create, patch, delete]
+  # Run Ray jobs.
+  - apiGroups: ["ray.io"]
+    resources: [rayjobs]
+    verbs: [get, list, watch, create, patch, delete]
+  # Provide storage, and configure downloads.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, configmaps]
+    verbs: [get, list, watch, create, patch, delete]
+  # Find out why a pod waits or failed.
+  - apiGroups: [""]
+    resources: [pods, events]
+    verbs: [list, watch]
+  # Find out why Kueue holds a workload back.
+  - apiGroups: ["kueue.x-k8s.io"]
+    resources: [workloads]
+    verbs: [list, watch]
+  # Read services.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwoservices]
+    verbs: [list, watch]
+  # Report the status.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwoservices/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["kaiwo.silogen.ai"]
+    resources: [kaiwoservices/finalizers]
+    verbs: [update]
+  # Run services.
+  - apiGroups: ["apps"]
+    resources: [deployments]
+    verbs: [get, list, watch, create, patch, delete]
+  # Run Ray services.
+  - apiGroups: ["ray.io"]
+    resources: [rayservices]
+    verbs: [get, list, watch, create, patch, delete]
+  # Queue Ray services where AppWrapper is installed.
+  - apiGroups: ["workload.codeflare.dev"]
+    resources: [appwrappers]
+    verbs: [get, list, watch, create, patch, delete]
+  # Be named as the owner of children.
+  - apiGroups: ["batch"]
+    resources: [jobs/finalizers]
+    verbs: [update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: usher-kaiwo
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: usher-kaiwo
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
+{{- end }}

@@ -1,0 +1,54 @@
+{{- /* Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated */}}
+{{- if .Values.families.kthena.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: usher-kthena
+rules:
+  # Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.
+  - apiGroups: [""]
+    resources: [podtemplates]
+    verbs: [create]
+  # Read ModelServings.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings]
+    verbs: [list, watch]
+  # Report the status.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["workload.serving.volcano.sh"]
+    resources: [modelservings/finalizers]
+    verbs: [update]
+  # Run instances, and let workers find their entry pod.
+  - apiGroups: [""]
+    resources: [pods, services]
+    verbs: [get, list, watch, create, patch, delete]
+  # Keep the record of what should exist.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch, delete]
+  # Keep the content of older revisions.
+  - apiGroups: ["apps"]
+    resources: [controllerrevisions]
+    verbs: [get, list, watch, create, patch, delete]
+  # Have Volcano place each group as a gang.
+  - apiGroups: ["scheduling.volcano.sh"]
+    resources: [podgroups]
+    verbs: [get, list, watch, create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: usher-kthena
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: usher-kthena
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
+{{- end }}

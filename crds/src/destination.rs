@@ -1,0 +1,1 @@
+//! Which addresses Usher may dial for a tenant.

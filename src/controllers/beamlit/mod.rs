@@ -1,0 +1,1 @@
+//! Beamlit's controllers.

@@ -1,0 +1,1 @@
+//! CodeFlare's controllers.

@@ -1,0 +1,8 @@
+//! Calls to parties other than the API server's store.
+
+pub mod guard;
+pub mod metrics;
+pub mod oauth;
+pub mod pod_log;
+pub mod registry;
+pub mod workspace;

@@ -1,0 +1,5 @@
+//! AIM's rules.
+
+mod settings;
+
+pub use settings::Settings;

@@ -1,0 +1,5 @@
+//! Beamlit's rules.
+
+mod settings;
+
+pub use settings::Settings;

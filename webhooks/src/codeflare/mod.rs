@@ -1,0 +1,5 @@
+//! CodeFlare's rules.
+
+mod settings;
+
+pub use settings::Settings;
