@@ -12,6 +12,7 @@ pub mod builtin;
 pub mod codeflare;
 pub mod destination;
 pub mod gateway_api;
+pub mod gpu_model;
 pub mod image_ref;
 pub mod kaiwo;
 pub mod kserve;

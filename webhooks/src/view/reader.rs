@@ -82,6 +82,11 @@ impl<'a> View<'a> {
         &self.store.settings
     }
 
+    /// Whether an object that is not found is really absent. Offline, a kind of which the files hold nothing is unknown.
+    pub fn knows<T: Shape>(&self, watch: &'static Watch<T>) -> bool {
+        !self.serves(watch.source.kind) || self.cached(watch.source.everywhere(), |_| true)
+    }
+
     pub fn get<T: Shape>(&self, watch: &'static Watch<T>, namespace: &str, name: &str) -> Option<Arc<Object<T>>> {
         let (feed, key) = (watch.source.feed(namespace), Key::new(namespace, name));
         self.report(|| Topic::object(&feed, &key));
