@@ -12,6 +12,7 @@ mod kernel;
 mod manifests;
 mod metrics;
 mod outbound;
+mod process;
 mod registry;
 mod serve;
 

@@ -21,6 +21,32 @@ families:
     enabled: true
   beamlit:
     enabled: true
+    # The proxy that carries the requests of offloaded Services. See docs/gateway.md.
+    gateway:
+      # Without it nothing is offloaded, and models are still synced.
+      enabled: true
+      replicas: 2
+      # The name of its Service, which has the admin port only.
+      service: usher-gateway
+      adminPort: 8081
+      # Each offloaded Service takes one of these ports.
+      portRange: 20000-20249
+      # Where a tenant's backend may not be, such as the pod and node networks.
+      deniedCIDRs: []
+      # Where it may be, even if denied, loopback or a ServiceCIDR.
+      allowedCIDRs: []
+      # Certificates of authorities to trust beside the public ones, as PEM text.
+      extraCAs: ""
+      clusterDomain: cluster.local
+      # The threads of each replica that carry requests.
+      threads: 1
+      # Up to 128Mi go to request bodies that are kept for a failover.
+      resources:
+        requests:
+          cpu: 50m
+          memory: 32Mi
+        limits:
+          memory: 512Mi
   codeflare:
     enabled: false
 

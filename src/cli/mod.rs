@@ -3,14 +3,17 @@
 mod aim;
 mod beamlit;
 mod codeflare;
+mod gateway;
+mod logs;
 mod values;
 
 use std::{fmt::Display, io::Write, net::SocketAddr, process::ExitCode, time::Duration};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, error::ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, builder::BoolishValueParser, error::ErrorKind};
 use usher_certs::Lifetimes;
 use usher_webhooks::{Settings, kaiwo};
 
+use self::logs::Logs;
 pub use self::values::WebhookUrl;
 use crate::{
     manifests,
@@ -32,6 +35,8 @@ enum Command {
     Serve(Box<Serve>),
     /// Print what `serve` needs in a cluster: CRDs, RBAC and webhook configurations.
     Manifests(Installation),
+    /// Share the requests of offloaded Services between their pods and remote backends. The chart runs it.
+    Gateway(Box<gateway::Gateway>),
     /// Start a local cluster with simulated nodes and Usher in it.
     #[cfg(feature = "dev")]
     Dev(Dev),
@@ -105,12 +110,8 @@ pub struct Serve {
     /// The address for /healthz, /readyz and /metrics, over plain HTTP.
     #[arg(long, env = "USHER_ADMIN_LISTEN", default_value = "[::]:8080", value_name = "ADDRESS")]
     pub admin_listen: SocketAddr,
-    /// How to write logs, which go to standard error.
-    #[arg(long, env = "USHER_LOG_FORMAT", default_value = "text")]
-    pub log_format: LogFormat,
-    /// What to log: a level, or levels by module such as info,usher=debug.
-    #[arg(long, env = "USHER_LOG", default_value = "info", value_name = "FILTER", value_parser = values::log_filter)]
-    pub log: String,
+    #[command(flatten)]
+    pub logs: Logs,
     /// How long to go on answering reviews after SIGTERM, while the Service forgets this replica.
     #[arg(long, env = "USHER_SHUTDOWN_DELAY", default_value = "5s", value_name = "DURATION", value_parser = values::duration)]
     pub shutdown_delay: Duration,
@@ -149,12 +150,6 @@ impl Serve {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum LogFormat {
-    Text,
-    Json,
-}
-
 #[cfg(feature = "dev")]
 #[derive(Args)]
 struct Dev {
@@ -179,6 +174,7 @@ pub fn main() -> ExitCode {
             serve::run(&flags, settings, or_wrong_usage(flags.certificates()))
         }
         Command::Manifests(installation) => print_manifests(&installation),
+        Command::Gateway(flags) => flags.run(),
         #[cfg(feature = "dev")]
         Command::Dev(settings) => dev(settings),
     };
@@ -215,9 +211,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_flag_of_serve_has_a_variable_of_its_name() {
+    fn every_flag_of_a_server_has_a_variable_of_its_name() {
         let cli = Cli::command();
-        for flag in cli.find_subcommand("serve").unwrap().get_arguments().filter(|flag| !flag.is_hide_set()) {
+        let flags =
+            ["serve", "gateway"].into_iter().flat_map(|name| cli.find_subcommand(name).unwrap().get_arguments());
+        for flag in flags.filter(|flag| !flag.is_hide_set()) {
             let variable = format!("USHER_{}", flag.get_long().unwrap().replace('-', "_").to_uppercase());
             assert_eq!(flag.get_env(), Some(variable.as_ref()));
         }

@@ -38,6 +38,10 @@ pub fn namespace(text: &str) -> Result<String, &'static str> {
     Syntax::DnsLabel.allows(text).then(|| text.to_owned()).ok_or(Syntax::DnsLabel.expected())
 }
 
+pub fn domain(text: &str) -> Result<String, &'static str> {
+    Syntax::DnsSubdomain.allows(text).then(|| text.to_owned()).ok_or(Syntax::DnsSubdomain.expected())
+}
+
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     usher_crds::Duration(text.to_owned()).parse().ok_or(usher_crds::Duration::EXPECTED)
 }

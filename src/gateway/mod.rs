@@ -1,1 +1,101 @@
-//! `usher gateway`.
+//! `usher gateway`: a streaming proxy that shares each route's requests between local pods and a remote backend.
+//!
+//! ```text
+//! route Secret --\                    /-> local:  a ready pod, in turn
+//!                 table -> port -> proxy
+//! EndpointSlices -/                   \-> remote: the backend, with its credentials
+//! ```
+//!
+//! It reads the cluster and never writes to it, so it goes on while the operator or the API server is away.
+
+mod admin;
+mod headers;
+mod lane;
+mod path;
+mod pool;
+mod port;
+mod proxy;
+mod remote;
+mod replay;
+pub mod route;
+mod silence;
+mod table;
+mod watch;
+
+use std::{
+    net::{IpAddr, SocketAddr},
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::anyhow;
+use parking_lot::Mutex;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::runtime::Builder;
+use usher_crds::destination::Policy;
+
+use self::{port::Traffic, table::Table};
+use crate::{outbound::guard::Trust, process};
+
+/// How soon a port that could not be opened is tried again.
+const TICK: Duration = Duration::from_secs(1);
+
+pub struct Settings {
+    pub namespace: String,
+    pub listen: IpAddr,
+    pub admin_listen: SocketAddr,
+    pub threads: usize,
+    /// For tenants' backends; each route adds its tenant.
+    pub policy: Policy,
+    pub own_addresses: Vec<IpAddr>,
+    pub trust: Trust,
+    pub idle_timeout: Duration,
+    pub shutdown_delay: Duration,
+    pub drain_timeout: Duration,
+}
+
+pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
+    // Each stream takes two descriptors, and some container runtimes start a process with 1,024.
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+    let runtime = Builder::new_multi_thread().worker_threads(settings.threads).enable_all().build()?;
+    let result = runtime.block_on(serve(Arc::new(settings)));
+    runtime.shutdown_background();
+    Ok(process::exit_code(result))
+}
+
+async fn serve(settings: Arc<Settings>) -> anyhow::Result<()> {
+    let stop = process::stop_signal()?;
+    let client = kube::Client::try_from(process::cluster_config().await?)?;
+    let traffic = Traffic::new(stop.clone());
+    let table = Arc::new(Mutex::new(Table::new(settings.clone(), traffic.clone())));
+    let probes = admin::serve(process::bind(settings.admin_listen, "--admin-listen")?, table.clone(), stop.clone());
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), listen = %settings.listen, "starting");
+
+    let until_drained = async {
+        stop.cancelled().await;
+        tracing::info!(delay = ?settings.shutdown_delay, "stopping");
+        // The operator must take this pod out of its slices, and kube-proxy must follow.
+        tokio::time::sleep(settings.shutdown_delay).await;
+        table.lock().close();
+        if tokio::time::timeout(settings.drain_timeout, traffic.ended()).await.is_err() {
+            tracing::warn!("ending the requests that are still open");
+        }
+    };
+    let ticks = async {
+        loop {
+            tokio::time::sleep(TICK).await;
+            table.lock().tick();
+        }
+    };
+    tokio::select! {
+        () = until_drained => Ok(()),
+        () = ticks => Ok(()),
+        () = watch::routes(client.clone(), &settings.namespace, &table) => Err(anyhow!("the watch on routes ended")),
+        () = watch::endpoints(client.clone(), &table) => Err(anyhow!("the watch on endpoints ended")),
+        ended = probes => Err(anyhow!("the admin server ended: {ended:?}")),
+    }
+}

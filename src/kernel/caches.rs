@@ -232,7 +232,7 @@ impl Caches {
     }
 }
 
-pub(super) fn log_watch_error(kind: &Kind, error: &watcher::Error) {
+pub fn log_watch_error(kind: &Kind, error: &watcher::Error) {
     match error {
         // An expired watch is routine, and is followed by a new list.
         watcher::Error::WatchError(status) if status.code == 410 => tracing::debug!(kind = kind.name, "watch expired"),

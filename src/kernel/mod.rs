@@ -27,7 +27,7 @@ mod schedule;
 mod step;
 
 pub use api::{Api, Error as ApiError};
-pub use caches::Caches;
+pub use caches::{Caches, log_watch_error};
 pub use call::{Answer, Call, Outside};
 pub use context::{Child, Context};
 pub use controller::Controller;

@@ -8,19 +8,14 @@ use std::{
     time::Duration,
 };
 
-use axum::{
-    Router,
-    http::{StatusCode, header::CONTENT_TYPE},
-    routing::get,
-};
+use axum::Router;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use usher_certs::Certificates;
 use usher_webhooks::view::Source;
 
-use crate::{kernel::Caches, metrics::Metrics};
+use crate::{kernel::Caches, metrics::Metrics, process};
 
-const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const READY_POLL: Duration = Duration::from_millis(50);
 const WAIT_REPORT: Duration = Duration::from_secs(10);
 
@@ -72,14 +67,6 @@ impl Health {
 
 pub async fn serve(listener: std::net::TcpListener, health: Arc<Health>, metrics: Arc<Metrics>) -> std::io::Result<()> {
     let certificates = health.certificates.clone();
-    let ready = move || {
-        let answer = health.readiness().map_err(|reason| (StatusCode::SERVICE_UNAVAILABLE, format!("{reason}\n")));
-        std::future::ready(answer.map(|()| "ok\n"))
-    };
-    let page = move || {
-        let page = metrics.render(certificates.expiry()).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
-        std::future::ready(page.map(|page| ([(CONTENT_TYPE, OPEN_METRICS)], page)))
-    };
-    let router = Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready)).route("/metrics", get(page));
-    axum_server::from_tcp(listener)?.http1_only().serve(router.into_make_service()).await
+    let page = move || metrics.render(certificates.expiry());
+    process::serve_admin(listener, Router::new(), move || health.readiness(), page).await
 }

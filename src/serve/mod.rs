@@ -8,28 +8,20 @@ mod admin;
 mod dry_run;
 mod leadership;
 mod lease;
-mod logs;
 
-use std::{
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
-    process::ExitCode,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::SocketAddr, process::ExitCode, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use axum_server::{
     Handle,
     accept::NoDelayAcceptor,
     tls_rustls::{RustlsAcceptor, RustlsConfig},
 };
-use kube::{Client, Config};
+use kube::Client;
 use tokio::{
     runtime::{Builder, Runtime},
-    signal::unix::{SignalKind, signal},
     task::JoinHandle,
 };
-use tokio_util::sync::CancellationToken;
 use usher_certs::Certificates;
 use usher_webhooks::{Admission, FillCache, LiveChecks, Settings};
 
@@ -38,6 +30,7 @@ use crate::{
     cli::Serve,
     kernel::{Api, Caches},
     metrics::Metrics,
+    process::{self, bind},
     registry::{self, Family},
 };
 
@@ -47,7 +40,7 @@ const THREADS: usize = 2;
 const DRAIN: Duration = Duration::from_secs(10);
 
 pub fn run(flags: &Serve, settings: Settings, certificates: Certificates) -> anyhow::Result<ExitCode> {
-    logs::init(flags.log_format, &flags.log)?;
+    flags.logs.init()?;
     let pool = |name| Builder::new_multi_thread().worker_threads(THREADS).thread_name(name).enable_all().build();
     let (admission, kernel) = (pool("admission")?, pool("kernel")?);
     let result = Builder::new_current_thread().enable_all().build()?.block_on(serve(
@@ -59,13 +52,7 @@ pub fn run(flags: &Serve, settings: Settings, certificates: Certificates) -> any
     ));
     admission.shutdown_background();
     kernel.shutdown_background();
-    Ok(result.map_or_else(
-        |error| {
-            tracing::error!(error = format!("{error:#}"), "cannot go on");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    ))
+    Ok(process::exit_code(result))
 }
 
 async fn serve(
@@ -75,9 +62,9 @@ async fn serve(
     admission: &Runtime,
     kernel: &Runtime,
 ) -> anyhow::Result<()> {
-    let stop = stop_signal()?;
+    let stop = process::stop_signal()?;
     let (families, namespace) = (flags.installation.families(), &flags.installation.namespace);
-    let config = Config::infer().await.context("no cluster to connect to; set KUBECONFIG, or run in a pod")?;
+    let config = process::cluster_config().await?;
     let (metrics, caches) = (Arc::new(Metrics::new()), Caches::new(settings));
     // A client does its work on the runtime that it was made on.
     let api = Api::new(within(kernel, || Client::try_from(config.clone()))?, metrics.clone());
@@ -147,31 +134,6 @@ fn serve_reviews(
 fn within<T>(runtime: &Runtime, make: impl FnOnce() -> T) -> T {
     let _context = runtime.enter();
     make()
-}
-
-/// `[::]` takes both IP families, and falls back to IPv4 on a host without IPv6.
-fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
-    let fallback = (address.ip() == Ipv6Addr::UNSPECIFIED).then(|| (Ipv4Addr::UNSPECIFIED, address.port()).into());
-    let candidates: Vec<SocketAddr> = std::iter::once(address).chain(fallback).collect();
-    let listener = TcpListener::bind(&*candidates)
-        .with_context(|| format!("cannot listen on {address}; choose another {flag}"))?;
-    listener.set_nonblocking(true)?;
-    Ok(listener)
-}
-
-/// Cancelled at SIGTERM or SIGINT.
-fn stop_signal() -> std::io::Result<CancellationToken> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let stop = CancellationToken::new();
-    let trigger = stop.clone();
-    tokio::spawn(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-        trigger.cancel();
-    });
-    Ok(stop)
 }
 
 /// The pod's name, and a random part so that two processes on one host are never taken for each other.

@@ -1,0 +1,111 @@
+//! The headers that the gateway drops and sets.
+
+use hyper::{
+    HeaderMap,
+    header::{
+        CONNECTION, CONTENT_LENGTH, HOST, HeaderName, HeaderValue, PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, TE,
+        TRAILER, TRANSFER_ENCODING, UPGRADE,
+    },
+};
+
+pub static BACKEND: HeaderName = HeaderName::from_static("x-usher-backend");
+static FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+static FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
+static FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
+static HOP_BY_HOP: [HeaderName; 9] = [
+    CONNECTION,
+    PROXY_AUTHENTICATE,
+    PROXY_AUTHORIZATION,
+    TE,
+    TRAILER,
+    TRANSFER_ENCODING,
+    UPGRADE,
+    HeaderName::from_static("keep-alive"),
+    HeaderName::from_static("proxy-connection"),
+];
+
+/// Turns a caller's headers into those that either side gets. Returns whether they ask for a WebSocket.
+pub fn forward_request(headers: &mut HeaderMap, peer: &HeaderValue) -> bool {
+    let is_chunked = headers.contains_key(TRANSFER_ENCODING);
+    let is_websocket = lists(headers, &UPGRADE, "websocket") && lists(headers, &CONNECTION, "upgrade");
+    drop_hop_by_hop(headers);
+    if is_chunked {
+        // Without it hyper would take a GET to have no body.
+        headers.insert(TRANSFER_ENCODING, HeaderValue::from_static("chunked"));
+    }
+    if is_websocket {
+        upgrade_to_websocket(headers);
+    }
+    headers.insert(&FORWARDED_FOR, peer.clone());
+    headers.insert(&FORWARDED_PROTO, const { HeaderValue::from_static("http") });
+    match headers.get(HOST).cloned() {
+        Some(host) => headers.insert(&FORWARDED_HOST, host),
+        None => headers.remove(&FORWARDED_HOST),
+    };
+    is_websocket
+}
+
+pub fn upgrade_to_websocket(headers: &mut HeaderMap) {
+    headers.insert(CONNECTION, HeaderValue::from_static("upgrade"));
+    headers.insert(UPGRADE, HeaderValue::from_static("websocket"));
+}
+
+pub fn drop_hop_by_hop(headers: &mut HeaderMap) {
+    // A message has few headers, so a scan is cheaper than a lookup of each name.
+    let mut dropped: Vec<HeaderName> = headers.keys().filter(|name| HOP_BY_HOP.contains(name)).cloned().collect();
+    if dropped.contains(&TRANSFER_ENCODING) {
+        dropped.push(CONTENT_LENGTH);
+    }
+    if dropped.contains(&CONNECTION) {
+        let named = items(headers, &CONNECTION).filter(|item| !item.eq_ignore_ascii_case(b"keep-alive"));
+        dropped.extend(named.filter_map(|item| HeaderName::from_bytes(item).ok()));
+    }
+    for name in dropped {
+        headers.remove(name);
+    }
+}
+
+/// Whether a header's comma-separated list has this item, in any case of letters.
+pub fn lists(headers: &HeaderMap, name: &HeaderName, item: impl AsRef<[u8]>) -> bool {
+    items(headers, name).any(|listed| listed.eq_ignore_ascii_case(item.as_ref()))
+}
+
+fn items<'a>(headers: &'a HeaderMap, name: &HeaderName) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    headers.get_all(name).into_iter().flat_map(|value| value.as_bytes().split(|c| *c == b',')).map(<[u8]>::trim_ascii)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The headers that are passed on, sorted, and without the two that every request gets.
+    fn forwarded(lines: &[&'static str]) -> Vec<String> {
+        let pairs = lines.iter().map(|line| line.split_once(": ").unwrap());
+        let mut headers = pairs.map(|(name, value)| (name.parse().unwrap(), HeaderValue::from_static(value))).collect();
+        forward_request(&mut headers, &HeaderValue::from_static("192.0.2.1"));
+        let mut lines: Vec<_> = headers.iter().map(|(name, it)| format!("{name}: {}", it.to_str().unwrap())).collect();
+        for constant in ["x-forwarded-for: 192.0.2.1", "x-forwarded-proto: http"] {
+            lines.remove(lines.iter().position(|line| line == constant).unwrap());
+        }
+        lines.sort();
+        lines
+    }
+
+    #[test]
+    fn hop_by_hop_headers_and_forged_ones_go_and_the_rest_stay() {
+        let table: [(&[&str], &[&str]); 6] = [
+            (&["host: a", "x-a: 1", "x-a: 2"], &["host: a", "x-a: 1", "x-a: 2", "x-forwarded-host: a"]),
+            (&["x-forwarded-for: 1", "x-forwarded-for: 2", "x-forwarded-host: b", "x-forwarded-proto: c"], &[]),
+            (&["connection: X-A , x-forwarded-for", "x-a: 1", "keep-alive: 5", "te: trailers"], &[]),
+            (&["content-length: 3", "transfer-encoding: chunked"], &["transfer-encoding: chunked"]),
+            (
+                &["connection: keep-alive, Upgrade", "upgrade: WebSocket"],
+                &["connection: upgrade", "upgrade: websocket"],
+            ),
+            (&["connection: upgrade, http2-settings", "upgrade: h2c", "http2-settings: a"], &[]),
+        ];
+        for (sent, passed) in table {
+            assert_eq!(forwarded(sent), passed, "{sent:?}");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A route's listening port, and the callers' connections to it.
+
+use std::{
+    convert::Infallible,
+    io,
+    net::{IpAddr, SocketAddr},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
+};
+
+use futures::FutureExt;
+use hyper::{header::HeaderValue, server::conn::http1::Builder, service::service_fn};
+use hyper_util::rt::TokioIo;
+use parking_lot::RwLock;
+use tokio::{
+    net::{TcpListener, TcpSocket, TcpStream},
+    sync::watch,
+    time::sleep,
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{Settings, lane::Lane, pool::BUFFER_LIMIT, proxy, silence::Watched};
+use crate::process;
+
+const BACKLOG: u32 = 4096;
+/// For a failure such as running out of descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+/// After a port has closed, a busy caller has this long to be told to leave before its connection is closed.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+/// The connections of all ports, also of those that have closed.
+#[derive(Clone)]
+pub struct Traffic {
+    stop: CancellationToken,
+    /// Each connection holds a receiver.
+    open: watch::Sender<()>,
+}
+
+/// Dropping it stops listening, and lets the requests under way finish.
+pub struct Port(Arc<Shared>);
+
+struct Shared {
+    lane: RwLock<Arc<Lane>>,
+    closed: CancellationToken,
+    traffic: Traffic,
+    idle_timeout: Duration,
+}
+
+/// One connection to a port.
+pub struct Caller {
+    pub address: HeaderValue,
+    /// The address and port that it reached.
+    pub own_address: HeaderValue,
+    port: Arc<Shared>,
+    _open: watch::Receiver<()>,
+}
+
+impl Traffic {
+    pub fn new(stop: CancellationToken) -> Self {
+        Self { stop, open: watch::Sender::new(()) }
+    }
+
+    pub async fn ended(&self) {
+        self.open.closed().await;
+    }
+}
+
+impl Port {
+    pub fn open(lane: Arc<Lane>, settings: &Settings, traffic: Traffic) -> io::Result<Self> {
+        let listener = process::on_either_family(SocketAddr::new(settings.listen, lane.route.port), listen)?;
+        // Longer than both attempts of a request, so that a silent backend ends in an answer.
+        let idle_timeout = settings.idle_timeout.saturating_mul(3);
+        let shared =
+            Arc::new(Shared { lane: RwLock::new(lane), closed: CancellationToken::new(), traffic, idle_timeout });
+        tokio::spawn(shared.closed.clone().run_until_cancelled_owned(accept(listener, shared.clone())));
+        Ok(Self(shared))
+    }
+
+    pub fn switch_to(&self, lane: Arc<Lane>) {
+        *self.0.lane.write() = lane;
+    }
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        self.0.closed.cancel();
+    }
+}
+
+impl Caller {
+    pub fn should_leave(&self) -> bool {
+        self.port.closed.is_cancelled() || self.port.traffic.stop.is_cancelled()
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+async fn accept(listener: TcpListener, port: Arc<Shared>) {
+    loop {
+        match listener.accept().await.and_then(|(stream, peer)| Ok((caller(&stream, peer.ip(), &port)?, stream))) {
+            Ok((caller, stream)) => drop(tokio::spawn(serve(stream, Arc::new(caller)))),
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+}
+
+fn caller(stream: &TcpStream, peer: IpAddr, port: &Arc<Shared>) -> io::Result<Caller> {
+    let header = |text: String| HeaderValue::try_from(text).map_err(io::Error::other);
+    let own = stream.local_addr()?;
+    Ok(Caller {
+        address: header(peer.to_canonical().to_string())?,
+        own_address: header(SocketAddr::new(own.ip().to_canonical(), own.port()).to_string())?,
+        port: port.clone(),
+        _open: port.traffic.open.subscribe(),
+    })
+}
+
+async fn serve(stream: TcpStream, caller: Arc<Caller>) {
+    let port = &caller.port;
+    let service = service_fn(|request| {
+        let lane = port.lane.read().clone();
+        proxy::answer(lane, caller.clone(), request).map(Ok::<_, Infallible>)
+    });
+    let stream = TokioIo::new(Watched::new(stream, port.idle_timeout));
+    let mut connection =
+        pin!(Builder::new().max_buf_size(BUFFER_LIMIT).serve_connection(stream, service).with_upgrades());
+    let time_to_close = async {
+        port.closed.cancelled().await;
+        sleep(FAREWELL).await;
+    };
+    // A caller's failure is its own business.
+    tokio::select! {
+        biased;
+        _ = connection.as_mut() => return,
+        () = time_to_close => connection.as_mut().graceful_shutdown(),
+    }
+    connection.await.ok();
+}
