@@ -11,6 +11,8 @@ pub struct Definition {
     schema: Value,
     columns: Vec<Value>,
     scale: Option<Value>,
+    short_names: Vec<&'static str>,
+    categories: &'static [&'static str],
 }
 
 impl Definition {
@@ -21,12 +23,30 @@ impl Definition {
             settings.meta_schema = None;
         });
         let generator = settings.with_transform(RecursiveTransform(make_structural)).into_generator();
-        Self { kind, schema: generator.into_root_schema_for::<Root>().to_value(), columns: Vec::new(), scale: None }
+        let schema = generator.into_root_schema_for::<Root>().to_value();
+        Self { kind, schema, columns: Vec::new(), scale: None, short_names: Vec::new(), categories: &[] }
+    }
+
+    /// Adds a name that kubectl takes in place of the plural.
+    pub(crate) fn short_name(mut self, name: &'static str) -> Self {
+        self.short_names.push(name);
+        self
+    }
+
+    /// Sets the groups of kinds, such as `all`, that list this one.
+    pub(crate) fn categories(self, categories: &'static [&'static str]) -> Self {
+        Self { categories, ..self }
     }
 
     /// Adds a column to `kubectl get`.
     pub(crate) fn column(mut self, name: &str, type_: &str, json_path: &str) -> Self {
         self.columns.push(json!({"name": name, "type": type_, "jsonPath": json_path}));
+        self
+    }
+
+    /// Adds a column to `kubectl get -o wide`.
+    pub(crate) fn wide_column(mut self, name: &str, type_: &str, json_path: &str) -> Self {
+        self.columns.push(json!({"name": name, "type": type_, "jsonPath": json_path, "priority": 1}));
         self
     }
 
@@ -63,6 +83,17 @@ impl Definition {
         if !self.columns.is_empty() {
             version["additionalPrinterColumns"] = self.columns.clone().into();
         }
+        let mut names = json!({
+            "kind": kind.name,
+            "listKind": format!("{}List", kind.name),
+            "plural": kind.plural,
+            "singular": kind.name.to_lowercase(),
+        });
+        for (field, list) in [("shortNames", self.short_names.as_slice()), ("categories", self.categories)] {
+            if !list.is_empty() {
+                names[field] = list.into();
+            }
+        }
         json!({
             "apiVersion": crate::builtin::CRD.api_version(),
             "kind": crate::builtin::CRD.name,
@@ -70,12 +101,7 @@ impl Definition {
             "spec": {
                 "group": kind.group,
                 "scope": if kind.namespaced { "Namespaced" } else { "Cluster" },
-                "names": {
-                    "kind": kind.name,
-                    "listKind": format!("{}List", kind.name),
-                    "plural": kind.plural,
-                    "singular": kind.name.to_lowercase(),
-                },
+                "names": names,
                 "versions": [version],
             },
         })
