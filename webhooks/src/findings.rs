@@ -5,7 +5,12 @@ use std::{
     fmt::{self, Display},
 };
 
-use usher_crds::{Amount, Duration, Labels, Quantity, names::Syntax, shorten};
+use usher_crds::{
+    Amount, Duration, Labels, Quantity,
+    names::Syntax,
+    pod::{EnvVar, Resources},
+    shorten,
+};
 
 use crate::TemplateCheck;
 
@@ -128,6 +133,36 @@ impl Findings {
             None => self.invalid(path, quantity, Quantity::EXPECTED),
         }
         None
+    }
+
+    pub(crate) fn resources(&mut self, path: impl Display, resources: &Resources) {
+        for (name, limit) in &resources.limits {
+            self.quantity(format_args!("{path}.limits[{}]", name.escape_debug()), limit);
+        }
+        for (name, request) in &resources.requests {
+            let path = format_args!("{path}.requests[{}]", name.escape_debug());
+            let amount = self.quantity(path, request);
+            if let Some(limit) =
+                resources.limits.get(name).filter(|limit| limit.amount().is_some_and(|limit| amount > Some(limit)))
+            {
+                self.invalid(path, request, format_args!("must not exceed the limit, {limit}"));
+            }
+        }
+    }
+
+    pub(crate) fn env(&mut self, path: impl Display, env: &[EnvVar]) {
+        for (i, variable) in env.iter().enumerate() {
+            let name_path = format_args!("{path}[{i}].name");
+            self.required(name_path, &variable.name, "the variable's name");
+            if let Some((name, _value)) = variable.name.split_once('=') {
+                // What follows the sign is a value, and so may be a secret.
+                let expected = "must not contain '='; the value has a field of its own";
+                self.invalid(name_path, format_args!("{name}=..."), expected);
+            }
+            if variable.value_from.is_some() && !variable.value.is_empty() {
+                self.fault(format_args!("{path}[{i}].valueFrom"), "Forbidden: value is set too; keep one");
+            }
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use usher_crds::{
     to_json,
 };
 
-use super::{Workload, faults::check_resources};
+use super::Workload;
 use crate::{Findings, kaiwo::labels};
 
 /// Kueue takes 18 pod sets, and the head and the submitter are two.
@@ -65,7 +65,7 @@ fn check_template(path: &str, template: &PodTemplate, findings: &mut Findings) {
     {
         for (i, container) in containers.iter().enumerate() {
             findings.image(format_args!("{path}.spec.{list}[{i}].image"), &container.image);
-            check_resources(format_args!("{path}.spec.{list}[{i}].resources"), &container.resources, findings);
+            findings.resources(format_args!("{path}.spec.{list}[{i}].resources"), &container.resources);
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Faults in a workload's top-level fields.
 
-use std::{collections::HashSet, fmt::Display};
+use std::collections::HashSet;
 
 use usher_crds::{
     kaiwo::{Mode, WorkloadSpec},
     names::{LABEL_LIMIT, Syntax},
-    pod::Resources,
 };
 
 use super::{Workload, block_faults, sizing, storage_faults};
@@ -25,8 +24,8 @@ pub(super) fn check(workload: &Workload, mode: Mode, findings: &mut Findings) {
     findings.syntax_if_set("spec.preferredTopologyLabel", &spec.preferred_topology_label, Syntax::LabelKey);
     findings.labels("spec.podTemplateSpecLabels", &spec.pod_template_spec_labels);
     findings.image("spec.image", &spec.image);
-    check_resources("spec.resources", &spec.resources, findings);
-    check_env(spec, findings);
+    findings.resources("spec.resources", &spec.resources);
+    findings.env("spec.env", &spec.env);
     for (i, secret) in spec.image_pull_secrets.iter().enumerate() {
         findings.required(format_args!("spec.imagePullSecrets[{i}].name"), &secret.name, "the name of a Secret");
     }
@@ -59,39 +58,6 @@ fn check_gpus(spec: &WorkloadSpec, findings: &mut Findings) {
         let path = format_args!("spec.gpuModels[{i}]");
         findings.required(path, model, "a GPU model such as mi300x");
         findings.syntax(path, model, Syntax::LabelValue);
-    }
-}
-
-pub(super) fn check_resources(path: impl Display, resources: &Resources, findings: &mut Findings) {
-    for (name, limit) in &resources.limits {
-        findings.quantity(format_args!("{path}.limits[{}]", name.escape_debug()), limit);
-    }
-    for (name, request) in &resources.requests {
-        let path = format_args!("{path}.requests[{}]", name.escape_debug());
-        let amount = findings.quantity(path, request);
-        if let Some(limit) =
-            resources.limits.get(name).filter(|limit| limit.amount().is_some_and(|limit| amount > Some(limit)))
-        {
-            findings.invalid(path, request, format_args!("must not exceed the limit, {limit}"));
-        }
-    }
-}
-
-fn check_env(spec: &WorkloadSpec, findings: &mut Findings) {
-    for (i, variable) in spec.env.iter().enumerate() {
-        let path = format_args!("spec.env[{i}].name");
-        findings.required(path, &variable.name, "the variable's name");
-        if let Some((name, _value)) = variable.name.split_once('=') {
-            // What follows the sign is a value, and so may be a secret.
-            findings.invalid(
-                path,
-                format_args!("{name}=..."),
-                "must not contain '='; the value has a field of its own",
-            );
-        }
-        if variable.value_from.is_some() && !variable.value.is_empty() {
-            findings.fault(format_args!("spec.env[{i}].valueFrom"), "Forbidden: value is set too; keep one");
-        }
     }
 }
 
