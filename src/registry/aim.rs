@@ -1,3 +1,135 @@
-use super::Family;
+use usher_crds::{
+    Kind,
+    aim::{artifact, model, model_source, runtime_config, service, template, template_cache},
+    builtin::{AUTOSCALER, CLAIM, CLUSTER_ROLE, EVENT, JOB, NAMESPACE, NODE, POD, ROLE_BINDING, SECRET},
+    gateway_api::HTTP_ROUTE,
+    kserve::INFERENCE_SERVICE,
+};
+use usher_webhooks::aim as rules;
 
-pub static FAMILY: Family = Family { name: "aim", on_by_default: true, admission_reads: &[], roles: &[], entries: &[] };
+use super::{
+    Entry, Family, Permission, Role,
+    permission::{MANAGE, WATCH},
+};
+
+const READ: &[&str] = &["get", "list", "watch"];
+const CONFIGS: &[&Kind] = &[&runtime_config::KIND, &runtime_config::CLUSTER_KIND];
+const MODELS: &[&Kind] = &[&model::KIND, &model::CLUSTER_KIND];
+const TEMPLATES: &[&Kind] = &[&template::KIND, &template::CLUSTER_KIND];
+
+/// A cluster-scoped kind shares the controllers and permissions of its namespaced twin's entry.
+pub static FAMILY: Family = Family {
+    name: "aim",
+    on_by_default: true,
+    admission_reads: rules::SOURCES,
+    roles: &[Role {
+        name: artifact::STATUS_UPDATER,
+        permissions: &[Permission {
+            subresource: Some("status"),
+            ..Permission::new(&[&artifact::KIND], &["get", "patch", "update"], "Let download pods report progress.")
+        }],
+    }],
+    entries: &[
+        Entry {
+            definition: Some(runtime_config::definition),
+            hook: Some(&rules::runtime_config::HOOK),
+            controllers: Vec::new,
+            permissions: &[Permission::new(CONFIGS, WATCH, "Read runtime configs."), Permission::status(CONFIGS)],
+        },
+        twin(runtime_config::cluster_definition, &rules::runtime_config::CLUSTER_HOOK),
+        Entry {
+            definition: Some(model_source::definition),
+            hook: Some(&rules::model_source::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(&[&model_source::KIND], WATCH, "Read model sources."),
+                Permission::status(&[&model_source::KIND]),
+                Permission::owner(&[&model_source::KIND]),
+                Permission::new(&[&SECRET], READ, "Log in to registries with the pull secrets that objects name."),
+            ],
+        },
+        Entry {
+            definition: Some(model::definition),
+            hook: Some(&rules::model::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(
+                    MODELS,
+                    &["get", "list", "watch", "create", "patch"],
+                    "Read models, and make them for sources and services.",
+                ),
+                Permission::status(MODELS),
+                Permission::owner(MODELS),
+            ],
+        },
+        twin(model::cluster_definition, &rules::model::CLUSTER_HOOK),
+        Entry {
+            definition: Some(template::definition),
+            hook: Some(&rules::template::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(TEMPLATES, MANAGE, "Read templates, and make them for models and for overrides."),
+                Permission::status(TEMPLATES),
+                Permission::owner(TEMPLATES),
+                Permission::new(&[&NODE], WATCH, "Find the GPUs that are present."),
+                Permission::new(&[&JOB], MANAGE, "Discover profiles, and measure and download weights."),
+                Permission::new(&[&POD, &EVENT], WATCH, "Tell why a Job or a service is not ready."),
+                Permission {
+                    subresource: Some("log"),
+                    ..Permission::new(&[&POD], &["get"], "Read the results of Jobs, and why a pod failed.")
+                },
+            ],
+        },
+        twin(template::cluster_definition, &rules::template::CLUSTER_HOOK),
+        Entry {
+            definition: Some(template_cache::definition),
+            hook: Some(&rules::template_cache::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(&[&template_cache::KIND], MANAGE, "Read caches, and make them for services."),
+                Permission::status(&[&template_cache::KIND]),
+                Permission::owner(&[&template_cache::KIND]),
+                Permission::new(&[&NAMESPACE], READ, "Skip cleaning up in a namespace that is being deleted."),
+            ],
+        },
+        Entry {
+            definition: Some(artifact::definition),
+            hook: Some(&rules::artifact::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(&[&artifact::KIND], MANAGE, "Read artifacts, and make them for caches."),
+                Permission::status(&[&artifact::KIND]),
+                Permission::owner(&[&artifact::KIND]),
+                Permission::new(
+                    &[&CLAIM],
+                    &["get", "list", "watch", "create", "patch"],
+                    "Make and grow the volumes for weights.",
+                ),
+                Permission::new(
+                    &[&ROLE_BINDING],
+                    &["get", "list", "watch", "create", "patch"],
+                    "Let each namespace's download pods report progress.",
+                ),
+                Permission::new(&[&CLUSTER_ROLE], &["bind"], "Grant the role for that.")
+                    .named(artifact::STATUS_UPDATER),
+            ],
+        },
+        Entry {
+            definition: Some(service::definition),
+            hook: Some(&rules::service::HOOK),
+            controllers: Vec::new,
+            permissions: &[
+                Permission::new(&[&service::KIND], &["get", "list", "watch", "patch"], "Read and finalize services."),
+                Permission::status(&[&service::KIND]),
+                Permission::owner(&[&service::KIND]),
+                Permission::new(&[&INFERENCE_SERVICE], MANAGE, "Have KServe run the model."),
+                Permission::new(&[&HTTP_ROUTE], MANAGE, "Expose it at a gateway."),
+                Permission::new(&[&AUTOSCALER], WATCH, "Report what KEDA's autoscaler does."),
+            ],
+        },
+    ],
+};
+
+const fn twin(definition: fn() -> usher_crds::Definition, hook: &'static usher_webhooks::Hook) -> Entry {
+    Entry { definition: Some(definition), hook: Some(hook), controllers: Vec::new, permissions: &[] }
+}

@@ -1,5 +1,21 @@
-//! AIM's rules.
+//! AIM's rules, and the pure pieces that its plans share with them.
 
+pub mod artifact;
+pub mod config;
+pub mod model;
+pub mod model_source;
+pub mod path_template;
+pub mod runtime_config;
+pub mod service;
+pub mod template;
+pub mod template_cache;
+
+mod autoscaling;
+mod fields;
+mod references;
+mod rules;
 mod settings;
 
+pub use references::SOURCES;
+pub use rules::{Rules, faults_of};
 pub use settings::Settings;

@@ -1,0 +1,39 @@
+use usher_crds::aim::{
+    Glob,
+    runtime_config::{CLUSTER_KIND, KIND, LabelPropagation, RuntimeConfigSpec},
+};
+
+use super::{Rules, fields, rules::hook};
+use crate::{Findings, Hook};
+
+pub static HOOK: Hook = hook::<RuntimeConfigSpec>(&KIND);
+pub static CLUSTER_HOOK: Hook = hook::<RuntimeConfigSpec>(&CLUSTER_KIND);
+
+impl Rules for RuntimeConfigSpec {
+    const HAS_CHILDREN: bool = false;
+
+    fn check(&self, findings: &mut Findings) {
+        fields::env("spec.env", &self.env, findings);
+        fields::storage(&self.storage, findings);
+        fields::routing(&self.routing, findings);
+        check_propagation(&self.label_propagation, findings);
+        if !self.default_storage_class_name.is_empty() {
+            fields::names(&[("defaultStorageClassName", &self.default_storage_class_name)], findings);
+            findings.warn("spec.defaultStorageClassName", "is deprecated; use spec.storage.defaultStorageClassName");
+        }
+        if let Some(percent) = self.pvc_headroom_percent {
+            findings.count("spec.pvcHeadroomPercent", percent);
+            findings.warn("spec.pvcHeadroomPercent", "is deprecated; use spec.storage.pvcHeadroomPercent");
+        }
+    }
+}
+
+fn check_propagation(LabelPropagation { enabled, r#match: patterns }: &LabelPropagation, findings: &mut Findings) {
+    let path = "spec.labelPropagation.match";
+    for (i, pattern) in patterns.iter().enumerate().filter(|(_, pattern)| Glob::parse(pattern).is_none()) {
+        findings.invalid(format_args!("{path}[{i}]"), pattern, Glob::EXPECTED);
+    }
+    if *enabled && patterns.is_empty() {
+        findings.warn(path, "is empty, so this config hands no label down");
+    }
+}

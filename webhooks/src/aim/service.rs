@@ -1,0 +1,133 @@
+use usher_crds::{
+    Meta,
+    aim::{
+        CacheMode, Scope,
+        service::{CachingMode, KIND, ModelChoice, ServiceSpec},
+    },
+    names::Syntax,
+};
+
+use super::{Rules, autoscaling, fields, path_template::PathTemplate, references::References, rules::hook};
+use crate::{Findings, Hook, findings::quoted, view::View};
+
+pub static HOOK: Hook = hook::<ServiceSpec>(&KIND);
+
+/// KServe joins the InferenceService's name and the namespace into one DNS label.
+const NAMESPACE_LIMIT: usize = 42;
+
+impl Rules for ServiceSpec {
+    const HAS_DEFAULTS: bool = true;
+
+    fn fill_defaults(&mut self) {
+        if let Some(custom) = &mut self.model.custom {
+            fields::fill_model_ids(&mut custom.model_sources);
+        }
+        if let Some(scaling) = &mut self.auto_scaling {
+            autoscaling::fill_defaults(scaling);
+        }
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        check_model(&self.model, findings);
+        let names = [
+            ("template.name", self.template.name.as_str()),
+            ("serviceAccountName", &self.service_account_name),
+            ("runtimeConfigName", &self.runtime_config_name),
+        ];
+        fields::names(&names, findings);
+        fields::hardware("spec.overrides.hardware", self.overrides.hardware.as_ref(), findings);
+        check_scaling(self, findings);
+        findings.resources("spec.resources", &self.resources);
+        fields::env("spec.env", &self.env, findings);
+        fields::routing(&self.routing, findings);
+        fields::storage(&self.storage, findings);
+        fields::pull_secrets(&self.image_pull_secrets, findings);
+        check_caching(self, findings);
+    }
+
+    fn check_name(meta: &Meta, findings: &mut Findings) {
+        if meta.name.starts_with(|c: char| c.is_ascii_digit()) {
+            findings.invalid("metadata.name", &meta.name, "must start with a letter, as KServe demands");
+        }
+        if meta.namespace.len() > NAMESPACE_LIMIT {
+            let expected = format_args!("must be at most {NAMESPACE_LIMIT} characters, to fit in KServe's host names");
+            findings.invalid("metadata.namespace", &meta.namespace, expected);
+        }
+    }
+
+    fn check_change(&self, old: &Self, findings: &mut Findings) {
+        let changes = [
+            ("model", self.model != old.model),
+            ("template", self.template != old.template),
+            ("overrides", self.overrides != old.overrides),
+            ("caching", self.cache_mode() != old.cache_mode()),
+        ];
+        fields::immutable(&changes, "create another service", findings);
+    }
+
+    fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
+        let references = References::of(meta, view);
+        let model = self.model.name.as_deref().unwrap_or_default().trim();
+        references.model("spec.model.name", model, findings);
+        let path = "spec.template.name";
+        if let Some(other) = references.template(path, Scope::Unknown, &self.template.name, findings)
+            && !model.is_empty()
+            && other != model
+        {
+            findings.warn(path, format_args!("is a template of the model {}, not of {}", quoted(other), quoted(model)));
+        }
+        let routing = references.config(&self.runtime_config_name, findings).routing_for(&self.routing);
+        if routing.enabled == Some(true) && routing.gateway_ref.is_none() {
+            findings
+                .warn("spec.routing.gatewayRef", "is set neither here nor in a runtime config, so no route is made");
+        }
+        if let Some(absent) = PathTemplate::parse(&self.routing.path_template).ok().and_then(|it| it.absent_from(meta))
+        {
+            let message = format_args!("the service has no {}, so it gets the default path", quoted(absent));
+            findings.warn("spec.routing.pathTemplate", message);
+        }
+    }
+}
+
+/// The controller trims names and images, so white space around them is no fault.
+fn check_model(ModelChoice { name, image, custom }: &ModelChoice, findings: &mut Findings) {
+    if [name.is_some(), image.is_some(), custom.is_some()].into_iter().filter(|given| *given).count() != 1 {
+        findings.fault("spec.model", "Invalid value: must have exactly one of name, image and custom");
+    }
+    if let Some(name) = name {
+        findings.syntax("spec.model.name", name.trim(), Syntax::DnsSubdomain);
+    }
+    if let Some(image) = image {
+        fields::image("spec.model.image", image.trim(), findings);
+    }
+    if let Some(custom) = custom {
+        fields::image("spec.model.custom.baseImage", custom.base_image.trim(), findings);
+        fields::weights("spec.model.custom.modelSources", &custom.model_sources, findings);
+        fields::hardware("spec.model.custom.hardware", Some(&custom.hardware), findings);
+    }
+}
+
+fn check_scaling(spec: &ServiceSpec, findings: &mut Findings) {
+    let replicas = spec.replicas.unwrap_or(1);
+    findings.count("spec.replicas", replicas);
+    if replicas != 1 && spec.is_autoscaled() {
+        findings.warn("spec.replicas", "is ignored, since minReplicas, maxReplicas or autoScaling is set");
+    }
+    if let Some((fewest, most)) = spec.min_replicas.zip(spec.max_replicas).filter(|(fewest, most)| most < fewest) {
+        let message = format_args!("Invalid value: {most}: must not be below minReplicas, {fewest}");
+        findings.fault("spec.maxReplicas", message);
+    }
+    if let Some(scaling) = &spec.auto_scaling {
+        autoscaling::check(scaling, findings);
+    }
+}
+
+fn check_caching(spec: &ServiceSpec, findings: &mut Findings) {
+    if spec.cache_model.is_some() {
+        findings.warn("spec.cacheModel", "is deprecated and has no effect; use spec.caching.mode");
+    }
+    if !matches!(spec.caching.mode, CachingMode::Shared | CachingMode::Dedicated) {
+        let instead = if spec.cache_mode() == CacheMode::Shared { "Shared" } else { "Dedicated" };
+        findings.warn("spec.caching.mode", format_args!("is deprecated; write {instead}, which means the same"));
+    }
+}

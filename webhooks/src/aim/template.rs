@@ -1,0 +1,49 @@
+use usher_crds::{
+    Meta,
+    aim::template::{CLUSTER_KIND, KIND, TemplateSpec},
+};
+
+use super::{Rules, fields, references::References, rules::hook};
+use crate::{Findings, Hook, view::View};
+
+pub static HOOK: Hook = hook::<TemplateSpec>(&KIND);
+pub static CLUSTER_HOOK: Hook = hook::<TemplateSpec>(&CLUSTER_KIND);
+
+impl Rules for TemplateSpec {
+    const HAS_DEFAULTS: bool = true;
+
+    fn fill_defaults(&mut self) {
+        fields::fill_model_ids(&mut self.model_sources);
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        let names = [
+            ("modelName", self.model_name.as_str()),
+            ("serviceAccountName", &self.service_account_name),
+            ("runtimeConfigName", &self.runtime_config_name),
+        ];
+        fields::names(&names, findings);
+        fields::hardware("spec.hardware", self.hardware.as_ref(), findings);
+        fields::weights("spec.modelSources", &self.model_sources, findings);
+        fields::env("spec.caching.env", &self.caching.env, findings);
+        fields::env("spec.env", &self.env, findings);
+        findings.resources("spec.resources", &self.resources);
+        fields::pull_secrets(&self.image_pull_secrets, findings);
+    }
+
+    fn check_change(&self, old: &Self, findings: &mut Findings) {
+        let changes = [
+            ("modelName", self.model_name != old.model_name),
+            ("metric", old.metric.is_some() && self.metric != old.metric),
+            ("precision", old.precision.is_some() && self.precision != old.precision),
+            ("hardware", old.hardware.is_some() && self.hardware != old.hardware),
+        ];
+        fields::immutable(&changes, "create another template", findings);
+    }
+
+    fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
+        let references = References::of(meta, view);
+        references.model("spec.modelName", &self.model_name, findings);
+        references.config(&self.runtime_config_name, findings);
+    }
+}
