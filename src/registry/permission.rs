@@ -31,6 +31,13 @@ impl Permission {
         reason: "Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.",
     };
 
+    /// For the live check of a requester's rights.
+    pub const CHECK_ACCESS: Self = Self {
+        kinds: &[&builtin::ACCESS_REVIEW],
+        reason: "Ask whether a requester could do the same by hand.",
+        ..Self::CHECK_TEMPLATES
+    };
+
     pub const fn new(kinds: &'static [&'static Kind], verbs: &'static [&'static str], reason: &'static str) -> Self {
         Self { kinds, subresource: None, name: None, own_namespace_only: false, verbs, reason }
     }

@@ -5,9 +5,9 @@
 //! If any part dies the process exits, so it is never ready without all of them.
 
 mod admin;
-mod dry_run;
 mod leadership;
 mod lease;
+mod live_checks;
 
 use std::{net::SocketAddr, process::ExitCode, sync::Arc, time::Duration};
 
@@ -23,7 +23,7 @@ use tokio::{
     task::JoinHandle,
 };
 use usher_certs::Certificates;
-use usher_webhooks::{Admission, FillCache, LiveChecks, Settings};
+use usher_webhooks::{Admission, FillCache, Settings};
 
 use self::{admin::Health, leadership::Leadership, lease::Elector};
 use crate::{
@@ -107,7 +107,7 @@ async fn serve(
 }
 
 fn rules(caches: &Arc<Caches>, metrics: &Arc<Metrics>, client: Client) -> Admission {
-    let live_checks = LiveChecks::new(dry_run::through(client, metrics.clone()));
+    let live_checks = live_checks::through(client, metrics.clone());
     let metrics = metrics.clone();
     let on_answer = Box::new(move |answered| metrics.count_review(&answered));
     let (store, caches) = (caches.store.clone(), caches.clone());

@@ -12,7 +12,7 @@ use usher_crds::{
     shorten,
 };
 
-use crate::TemplateCheck;
+use crate::{AccessCheck, TemplateCheck};
 
 /// Enough of a value to recognise it.
 const VALUE_LIMIT: usize = 80;
@@ -46,6 +46,8 @@ pub struct Findings {
     pub warnings: Vec<Finding>,
     /// What only the API server can judge. The routes turn these into faults.
     pub live_checks: Vec<TemplateCheck>,
+    /// What the requester must be allowed to do. The routes ask; a stored object is not held to these.
+    pub access_checks: Vec<AccessCheck>,
 }
 
 impl Findings {

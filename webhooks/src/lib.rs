@@ -24,6 +24,6 @@ mod settings;
 
 pub use findings::{Finding, Findings};
 pub use hook::{Hook, Reach, Review, Stage, Written};
-pub use live::{DryRun, DryRunResult, LiveChecks, TemplateCheck};
+pub use live::{AccessCheck, Denial, DryRun, DryRunResult, LiveChecks, ReviewAccess, Right, TemplateCheck};
 pub use routes::{Admission, Answered, FillCache, Verdict};
 pub use settings::Settings;

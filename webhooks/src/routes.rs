@@ -21,6 +21,7 @@ use axum::{
 use base64::{Engine, engine::general_purpose::STANDARD};
 use futures::future::{BoxFuture, join_all};
 use json_patch::Patch;
+use k8s_openapi::api::authentication::v1::UserInfo;
 use kube::core::{
     Status,
     response::{StatusCause, StatusDetails},
@@ -77,6 +78,8 @@ pub struct Admission {
 enum Ruling {
     Defaults(Option<Patch>),
     Findings(Findings),
+    /// The requester lacks a right, or that could not be found out.
+    Denied(Box<Status>),
     Panicked,
 }
 
@@ -95,16 +98,10 @@ struct Request<'a> {
     name: Cow<'a, str>,
     #[serde(borrow, default)]
     namespace: Cow<'a, str>,
-    #[serde(borrow, default)]
-    user_info: UserInfo<'a>,
+    #[serde(default)]
+    user_info: UserInfo,
     object: Option<&'a RawValue>,
     old_object: Option<&'a RawValue>,
-}
-
-#[derive(Default, Deserialize)]
-struct UserInfo<'a> {
-    #[serde(borrow, default)]
-    username: Cow<'a, str>,
 }
 
 #[derive(Serialize)]
@@ -166,10 +163,11 @@ impl Admission {
             ruling = Box::pin(self.rule_once_filled(hook, stage, &request, missing)).await;
         }
         if let Ruling::Findings(findings) = &mut ruling
-            && !findings.live_checks.is_empty()
-        {
+            && !(findings.live_checks.is_empty() && findings.access_checks.is_empty())
             // Boxed, so that other reviews do not carry its state.
-            Box::pin(self.live_checks.run(&request.namespace, findings)).await;
+            && let Err(status) = Box::pin(self.live_checks.run(&request.user_info, &request.namespace, findings)).await
+        {
+            ruling = Ruling::Denied(status);
         }
         let (verdict, answer) = ruling.answer(hook.kind, &request.name)?;
         let Request { uid, namespace, name, .. } = &request;
@@ -227,7 +225,7 @@ impl Ruling {
             object: object.get(),
             old: request.old_object.map(RawValue::get).filter(|old| !has_too_many_maps(old)),
             uid: &request.uid,
-            user: &request.user_info.username,
+            user: request.user_info.username.as_deref().unwrap_or_default(),
         };
         match stage {
             Stage::Mutate => Self::Defaults(hook.defaults.and_then(|defaults| defaults(&review, view))),
@@ -252,6 +250,7 @@ impl Ruling {
                     None => (Verdict::Allowed, Answer { warnings, ..allowed }),
                 }
             }
+            Self::Denied(status) => (Verdict::Refused, Answer { status: Some(*status), ..Answer::default() }),
             Self::Panicked => {
                 let status = Status::failure("Usher failed on this object; its log has the details", "InternalError");
                 (Verdict::Panicked, Answer { status: Some(status.with_code(500)), ..Answer::default() })
@@ -306,7 +305,10 @@ mod tests {
     use crate::{Reach, kaiwo::kaiwo_job};
 
     fn ask(hook: &Hook, stage: Stage, spec: &Value) -> Value {
-        let live_checks = LiveChecks::new(Box::new(|_, _| panic!("no template here is the user's")));
+        let live_checks = LiveChecks::new(
+            Box::new(|_, _| panic!("no template here is the user's")),
+            Box::new(|_| panic!("no right is asked for")),
+        );
         let admission = Admission {
             store: Arc::default(),
             fill_cache: Box::new(|_| async {}.boxed()),

@@ -1,22 +1,28 @@
 //! Live checks: questions that only the API server can answer.
 //!
-//! A rule stays pure by returning a [`TemplateCheck`] beside its findings. The routes run the checks last,
-//! through a [`DryRun`] that the server supplies. Without a clear "invalid" in time, a template passes.
+//! A rule stays pure by returning checks beside its findings. The routes run them last, through calls that the
+//! server supplies. A [`TemplateCheck`] passes without a clear "invalid" in time; an [`AccessCheck`] fails without
+//! a clear "allowed".
 
+mod access_check;
 mod template_check;
 mod verdicts;
 
 use std::{collections::BTreeMap, time::Duration};
 
-use futures::future::{BoxFuture, join_all};
+use futures::future::{BoxFuture, join, join_all, try_join_all};
+use k8s_openapi::api::{authentication::v1::UserInfo, authorization::v1::SubjectAccessReviewSpec};
 use kube::core::Status;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 use usher_crds::{builtin::POD_TEMPLATE, digest, pod::PodTemplate};
 
-pub use self::template_check::TemplateCheck;
 use self::verdicts::{Causes, Verdicts};
-use crate::Findings;
+pub use self::{
+    access_check::{AccessCheck, Denial, Right},
+    template_check::TemplateCheck,
+};
+use crate::{Finding, Findings};
 
 /// For all the checks of one review together.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -33,22 +39,39 @@ pub enum DryRunResult {
     Failed(String),
 }
 
-/// Runs live checks, and remembers their verdicts.
+/// Creates a SubjectAccessReview, and gives whether it is allowed or else why there was no answer.
+pub type ReviewAccess = Box<dyn Fn(SubjectAccessReviewSpec) -> BoxFuture<'static, Result<bool, String>> + Send + Sync>;
+
+/// Runs live checks, and remembers the verdicts on templates.
 pub struct LiveChecks {
     dry_run: DryRun,
+    review_access: ReviewAccess,
     verdicts: Verdicts,
 }
 
 impl LiveChecks {
-    pub fn new(dry_run: DryRun) -> Self {
-        Self { dry_run, verdicts: Verdicts::default() }
+    pub fn new(dry_run: DryRun, review_access: ReviewAccess) -> Self {
+        Self { dry_run, review_access, verdicts: Verdicts::default() }
     }
 
-    /// Turns the checks in `findings` into faults.
-    pub(crate) async fn run(&self, namespace: &str, findings: &mut Findings) {
+    /// Turns the checks in `findings` into faults. An error is a refusal that takes the place of all findings.
+    pub(crate) async fn run(
+        &self,
+        user: &UserInfo,
+        namespace: &str,
+        findings: &mut Findings,
+    ) -> Result<(), Box<Status>> {
         let deadline = Instant::now() + TIME_LIMIT;
-        let mut checks = std::mem::take(&mut findings.live_checks);
-        checks.truncate(CHECK_LIMIT);
+        let access =
+            try_join_all(findings.access_checks.iter().map(|check| check.run(self, user, namespace, deadline)));
+        let (denials, faults) = join(access, self.template_faults(namespace, findings, deadline)).await;
+        findings.faults.extend(denials?.into_iter().flatten().chain(faults));
+        Ok(())
+    }
+
+    /// The faults in the templates, beyond those that the rules have found.
+    async fn template_faults(&self, namespace: &str, findings: &Findings, deadline: Instant) -> Vec<Finding> {
+        let checks = &findings.live_checks[..findings.live_checks.len().min(CHECK_LIMIT)];
         let verdicts = self.verdicts(namespace, checks.iter().map(|check| &check.template).collect(), deadline).await;
         let refused: Vec<_> = checks
             .iter()
@@ -66,7 +89,7 @@ impl LiveChecks {
             let new = causes.iter().filter(|cause| !old.contains(cause)).map(|cause| check.locate(cause));
             faults.extend(new.filter(|fault| !findings.faults.iter().any(|known| known.is_at_or_in(&fault.path))));
         }
-        findings.faults.extend(faults);
+        faults
     }
 
     /// The verdict on each template, if there is one by the deadline. Equal templates share a call.
@@ -89,17 +112,20 @@ impl LiveChecks {
             "metadata": {"generateName": "usher-check-"},
             "template": template,
         });
-        let verdict = match timeout_at(deadline, (self.dry_run)(namespace, object)).await {
+        let verdict = match by_deadline(deadline, (self.dry_run)(namespace, object)).await {
             Ok(DryRunResult::Accepted) => Ok(Causes::default()),
             Ok(DryRunResult::Refused(status)) => template_check::causes(&status).ok_or(status.message),
-            Ok(DryRunResult::Failed(error)) => Err(error),
-            Err(_) => Err(format!("no answer within {TIME_LIMIT:?}")),
+            Ok(DryRunResult::Failed(error)) | Err(error) => Err(error),
         };
         let causes =
             verdict.map_err(|error| tracing::warn!(namespace, error, "a pod template passed unchecked")).ok()?;
         self.verdicts.insert(key, causes.clone());
         Some(causes)
     }
+}
+
+async fn by_deadline<T>(deadline: Instant, call: impl Future<Output = T>) -> Result<T, String> {
+    timeout_at(deadline, call).await.map_err(|_| format!("no answer within {TIME_LIMIT:?}"))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ fn server(answer: fn(&Value) -> Option<DryRunResult>) -> (LiveChecks, Sent) {
         log.lock().push(object.to_string());
         answer(&object).map_or_else(|| std::future::pending().boxed(), |result| std::future::ready(result).boxed())
     });
-    (LiveChecks::new(dry_run), sent)
+    (LiveChecks::new(dry_run, Box::new(|_| panic!("no right is asked for"))), sent)
 }
 
 fn refusal(reason: &str, fields: &[&str]) -> DryRunResult {
@@ -42,7 +42,7 @@ fn asking(checks: &[(&str, &PodTemplate, Option<&PodTemplate>)]) -> Findings {
 }
 
 async fn fault_paths(live: &LiveChecks, mut findings: Findings) -> Vec<String> {
-    live.run("team", &mut findings).await;
+    live.run(&UserInfo::default(), "team", &mut findings).await.unwrap();
     findings.faults.into_iter().map(|fault| fault.path).collect()
 }
 
