@@ -19,6 +19,28 @@ families:
     enabled: true
   aim:
     enabled: true
+    # Where cluster-scoped objects find their pull secrets and run discovery. Empty means the release's namespace.
+    systemNamespace: ""
+    discovery:
+      # How many discovery Jobs may run at once in the whole cluster.
+      jobs: 10
+      # The pause after a template's first failed discovery. It doubles each time, up to 1h.
+      backoff: 60s
+    # How Usher reads labels and tags. Nodes pull images by their own settings.
+    registry:
+      # As {docker.io: "https://mirror.example"}. The key "*" stands for all other registries.
+      mirrors: {}
+      # The registries to reach without TLS, as host or host:port.
+      plainHTTP: []
+      # Loopback and link-local addresses are refused, but for these.
+      allowedCIDRs: []
+      # PEM certificates to trust beside the system's.
+      extraCAs: ""
+      # The path of a Docker config file, mounted by extraVolumes. Every namespace can use its credentials.
+      dockerConfig: ""
+      # Where repositories are listed. Empty means https://hub.docker.com and https://api.github.com.
+      dockerHubAPI: ""
+      githubAPI: ""
   beamlit:
     enabled: true
     # The proxy that carries the requests of offloaded Services. See docs/gateway.md.
@@ -111,3 +133,6 @@ podAnnotations: {}
 # Further arguments of `usher serve`, and further variables as in a container.
 extraArgs: []
 extraEnv: []
+# Further volumes as in a pod, and their mounts as in a container.
+extraVolumes: []
+extraVolumeMounts: []

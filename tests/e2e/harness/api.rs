@@ -10,7 +10,7 @@ use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostPar
 use kube::client::Body;
 use kube::core::Request;
 use serde_json::{Value, json};
-use usher_dev::{Cluster, PodScript, Script, Scripts};
+use usher_dev::{Cluster, PodScript, Registries, Script, Scripts};
 
 use super::audit::AuditLog;
 use super::kinds::{Kind, NAMESPACE, SERVICE_ACCOUNT};
@@ -21,6 +21,7 @@ const LOG_LINES_SHOWN: usize = 15;
 #[derive(Clone)]
 pub struct Api {
     pub namespace: String,
+    pub registries: Registries,
     pub(super) client: kube::Client,
     scripts: Scripts,
     environment: Vec<(&'static str, OsString)>,
@@ -85,6 +86,7 @@ impl Api {
     pub(super) fn of(cluster: &Cluster) -> Self {
         Self {
             namespace: "default".to_owned(),
+            registries: cluster.registries(),
             client: cluster.client(),
             scripts: cluster.scripts(),
             environment: cluster.environment().unwrap(),

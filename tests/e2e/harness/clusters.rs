@@ -142,7 +142,7 @@ impl TestCluster {
             app_wrappers.wait_to_go();
         }
         for node in nodes() {
-            self.add_node(&node.name, node.gpus);
+            self.api.create(serde_json::to_value(node.to_node()).unwrap());
         }
         block_on(self.cluster.server_mut().run_with(server_options())).unwrap();
         self.api = self.api.new_namespace();
@@ -185,7 +185,9 @@ fn node(name: &str, gpus: Gpus) -> SimulatedNode {
 
 fn nodes() -> Vec<SimulatedNode> {
     let gpus = Gpus::Nvidia { product: "Tesla-K80", count: 8 };
-    (1..=4).map(|index| node(&format!("gpu-{index}"), gpus)).chain([node("cpu-1", Gpus::None)]).collect()
+    // AIM goes by labels alone and Kaiwo by capacity, so this gives AIM an MI300X and leaves Kaiwo's quotas alone.
+    let labelled = SimulatedNode { amd_device_id: Some("74a1"), ..node("cpu-1", Gpus::None) };
+    (1..=4).map(|index| node(&format!("gpu-{index}"), gpus)).chain([labelled]).collect()
 }
 
 struct Pool {
