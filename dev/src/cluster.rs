@@ -16,7 +16,7 @@ use crate::partners::{Catalogue, Partner, Partners};
 use crate::programs::Programs;
 use crate::sandbox::Sandbox;
 use crate::server::{self, Server, ServerOptions};
-use crate::simulator::{Script, Scripts, SimulatedNode, Simulator};
+use crate::simulator::{Registries, Script, Scripts, SimulatedNode, Simulator};
 use crate::wait::Wait;
 
 const CA_FILE: &str = "usher-ca.crt";
@@ -50,15 +50,17 @@ impl Cluster {
         link_programs(&sandbox, &programs, &options.server.program)?;
         let mut control_plane = ControlPlane::start(sandbox, programs).await?;
 
-        let ControlPlane { kubectl, client, .. } = &control_plane;
+        let ControlPlane { kubectl, client, credentials, .. } = &control_plane;
         let install_partners = async {
             let catalogue = Catalogue::read(kubectl, &options.crds).await?;
             catalogue.install(&options.partners, kubectl, client).await?;
             Ok(catalogue)
         };
-        let (catalogue, server) = tokio::try_join!(install_partners, Server::install(&control_plane, options.server))?;
+        let (catalogue, mut server) =
+            tokio::try_join!(install_partners, Server::install(&control_plane, options.server))?;
         // Nodes come before Usher, which makes the default queue's quota from those that it finds.
-        let simulator = Simulator::start(client, &options.nodes, options.script).await?;
+        let simulator = Simulator::start(client, credentials, &options.nodes, options.script).await?;
+        server.surroundings = simulator.registries.settings();
         control_plane.start_controllers()?;
 
         let mut cluster = Self { simulator, server, catalogue, control_plane };
@@ -90,6 +92,10 @@ impl Cluster {
 
     pub fn scripts(&self) -> Scripts {
         self.simulator.scripts()
+    }
+
+    pub fn registries(&self) -> Registries {
+        self.simulator.registries.clone()
     }
 
     /// The API server's record of the requests of Usher's account, one JSON object a line.

@@ -53,7 +53,7 @@ pub(crate) struct ControlPlane {
     pub kubectl: Kubectl,
     pub programs: Programs,
     pub sandbox: Arc<Sandbox>,
-    credentials: Credentials,
+    pub credentials: Credentials,
     api_port: Port,
     _etcd_ports: [Port; 2],
 }

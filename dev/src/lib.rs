@@ -2,8 +2,9 @@
 //!
 //! ```text
 //! etcd <- kube-apiserver <- kube-controller-manager, kube-scheduler     real programs
-//!                        <- nodes, kubelet, volumes, queue              simulated in this process
+//!                        <- nodes, kubelet, volumes, queue, KServe      simulated in this process
 //!                       <-> usher serve                                 under its own ServiceAccount
+//!                             -> image registries                       simulated in this process
 //! ```
 //!
 //! [`Session`] is the command; [`Cluster`] is what it and the tests start. Everything listens on loopback, lives in
@@ -27,7 +28,7 @@ pub use cluster::{Cluster, ClusterOptions};
 pub use partners::{Partner, Partners};
 pub use server::{Server, ServerOptions};
 pub use session::Session;
-pub use simulator::{Gpus, PodScript, Script, Scripts, SimulatedNode};
+pub use simulator::{Access, Gpus, PodScript, Registries, Registry, Script, Scripts, SimulatedNode};
 
 /// rustls wants one provider for the process. An error only means that it has one already.
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but the alternative is a large C build")]

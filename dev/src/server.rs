@@ -30,6 +30,8 @@ pub struct ServerOptions {
 pub struct Server {
     process: Option<Process>,
     options: ServerOptions,
+    /// Variables that point Usher at simulated parts. The options override them.
+    pub(crate) surroundings: Vec<(&'static str, String)>,
     kubectl: Kubectl,
     kubeconfig: PathBuf,
     webhook_port: Port,
@@ -42,6 +44,7 @@ impl Server {
         let mut server = Self {
             process: None,
             options,
+            surroundings: Vec::new(),
             kubectl: control_plane.kubectl.clone(),
             kubeconfig: PathBuf::new(),
             webhook_port: Port::reserve()?,
@@ -131,6 +134,7 @@ impl Server {
         let mut command = self.kubectl.sandbox.command(&self.options.program);
         command
             .args([subcommand, "--namespace", NAMESPACE, "--webhook-url", &self.webhook_url()])
+            .envs(self.surroundings.iter().cloned())
             .envs(self.options.environment.iter().cloned());
         if !self.options.families.is_empty() {
             command.args(["--families", &self.options.families.join(",")]);

@@ -50,9 +50,11 @@ impl Session {
             cluster = Box::pin(Cluster::start(options)) => cluster?,
             signal = signals.next() => return Ok(ended_by(signal.as_raw())),
         };
+        cluster.registries().invent_images();
         eprintln!(
             "Ready. The control plane is real. Simulated: one CPU node, two with 8 MI300X and two with 8 H100 GPUs,\n\
-             their kubelets, volumes, and a queue that admits at once. No container runs."
+             their kubelets, volumes, a queue that admits at once, KServe, gateways and every image registry.\n\
+             No container runs."
         );
         match self.command.split_first() {
             Some((program, arguments)) => run_command(&cluster, program, arguments, &mut signals).await,

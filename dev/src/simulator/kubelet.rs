@@ -15,7 +15,7 @@ use kube::api::{DeleteParams, PostParams, Preconditions};
 use kube::runtime::controller::Action;
 use kube::{Api, Client, ResourceExt};
 
-use super::{PodScript, Script};
+use super::{PodScript, Script, aim_images};
 
 /// Long enough for the Job controller, which batches its updates for a second, to report the pod as ready.
 const RUN_SECONDS: i64 = 3;
@@ -54,7 +54,7 @@ impl Exit {
 }
 
 pub(super) async fn tend(client: Client, pod: Arc<Pod>, script: Script) -> kube::Result<Action> {
-    let pods = Api::<Pod>::namespaced(client, &pod.namespace().unwrap_or_default());
+    let pods = Api::<Pod>::namespaced(client.clone(), &pod.namespace().unwrap_or_default());
     let (Some(spec), Some(status)) = (&pod.spec, &pod.status) else { return Ok(Action::await_change()) };
     let deleted = pod.metadata.deletion_timestamp.is_some();
 
@@ -82,6 +82,9 @@ pub(super) async fn tend(client: Client, pod: Arc<Pod>, script: Script) -> kube:
         PodScript::Exit(code) => Exit::with_code(*code).under(policy),
         PodScript::OutOfMemory => Exit::OUT_OF_MEMORY.under(policy),
     };
+    if ends_by_itself && matches!(activity, Activity::Running { .. }) {
+        aim_images::report_progress(client, spec, age * 100 / (RUN_SECONDS - 1)).await?;
+    }
     let reported = report(spec, status, activity, &now);
     if reported != *status {
         let pod = Pod { status: Some(reported), ..Pod::clone(&pod) };

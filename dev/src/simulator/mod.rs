@@ -1,11 +1,16 @@
-//! Plays what a laptop lacks: nodes, their kubelets, a storage provisioner and a queue.
+//! Plays what a laptop lacks: nodes, their kubelets, a storage provisioner, a queue, KServe, gateways and registries.
 //!
-//! Each part is a small controller that moves the objects of one kind towards what the [`Script`] of their namespace
-//! says.
+//! Most parts are small controllers that move the objects of one kind towards what the [`Script`] of their namespace
+//! says. Logs and registries are servers on loopback.
 
+mod aim_images;
+mod gateway;
+mod kserve;
 mod kubelet;
+mod logs;
 mod nodes;
 mod queue;
+mod registries;
 mod script;
 mod volumes;
 
@@ -15,6 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use axum::http::Uri;
 use futures::StreamExt;
 use kube::api::PostParams;
 use kube::runtime::controller::{Action, Controller};
@@ -23,7 +29,10 @@ use kube::{Api, Client, Resource, ResourceExt};
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
+use crate::credentials::Credentials;
+
 pub use nodes::{Gpus, SimulatedNode};
+pub use registries::{Access, Registries, Registry};
 pub use script::{PodScript, Script, Scripts};
 
 const RETRY: Duration = Duration::from_millis(250);
@@ -32,19 +41,34 @@ const RETRY: Duration = Duration::from_millis(250);
 pub(crate) struct Simulator {
     client: Client,
     scripts: Scripts,
+    pub registries: Registries,
     parts: JoinSet<()>,
 }
 
 impl Simulator {
-    pub async fn start(client: &Client, nodes: &[SimulatedNode], script: Script) -> Result<Self> {
+    pub async fn start(
+        client: &Client,
+        credentials: &Credentials,
+        nodes: &[SimulatedNode],
+        script: Script,
+    ) -> Result<Self> {
         let create = PostParams::default();
         for node in nodes {
             Api::all(client.clone()).create(&create, &node.to_node()).await?;
         }
         Api::all(client.clone()).create(&create, &volumes::default_class()).await?;
 
-        let mut simulator = Self { client: client.clone(), scripts: Scripts::new(script), parts: JoinSet::new() };
+        let (registries, registry_server) = Registries::bind().await?;
+        let mut simulator =
+            Self { client: client.clone(), scripts: Scripts::new(script), registries, parts: JoinSet::new() };
+        simulator.parts.spawn(registry_server);
         simulator.play((), watcher::Config::default().fields("spec.nodeName!="), kubelet::tend);
+        let (port, log_server) = logs::serve(client.clone(), simulator.scripts(), credentials).await?;
+        simulator.parts.spawn(log_server);
+        simulator.play((), watcher::Config::default(), move |client, node, _| logs::advertise(client, node, port));
+        simulator.play(kserve::resource(), watcher::Config::default(), kserve::serve);
+        simulator.play((), watcher::Config::default().labels(kserve::LABEL), kserve::report);
+        simulator.play(gateway::resource(), watcher::Config::default(), gateway::accept);
         simulator.play((), watcher::Config::default(), volumes::provision);
         simulator.play((), watcher::Config::default(), volumes::reclaim);
         for kind in queue::KINDS {
@@ -87,4 +111,10 @@ impl Simulator {
             }
         }));
     }
+}
+
+/// The decoded value of a parameter of a request.
+fn query_value(uri: &Uri, name: &str) -> Option<String> {
+    let url = reqwest::Url::parse(&format!("http://localhost/?{}", uri.query()?)).ok()?;
+    url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

@@ -12,6 +12,8 @@ pub struct SimulatedNode {
     pub cores: u32,
     pub memory_gib: u32,
     pub gpus: Gpus,
+    /// The PCI id by which AMD's node labeller names the GPU model.
+    pub amd_device_id: Option<&'static str>,
 }
 
 /// A node's GPUs, under the product name that the vendor's node labeller reports.
@@ -24,17 +26,18 @@ pub enum Gpus {
 
 impl SimulatedNode {
     pub fn new(name: &str, cores: u32, memory_gib: u32, gpus: Gpus) -> Self {
-        Self { name: name.to_owned(), cores, memory_gib, gpus }
+        Self { name: name.to_owned(), cores, memory_gib, gpus, amd_device_id: None }
     }
 
     /// The nodes of `usher dev`, large enough for the default CPU and memory of all their GPUs.
     pub(crate) fn showroom() -> Vec<Self> {
-        let mi300x = Gpus::Amd { product: "AMD_Instinct_MI300X_OAM", count: 8 };
+        let gpus = Gpus::Amd { product: "AMD_Instinct_MI300X_OAM", count: 8 };
+        let mi300x = |name| Self { amd_device_id: Some("74a1"), ..Self::new(name, 128, 2048, gpus) };
         let h100 = Gpus::Nvidia { product: "NVIDIA-H100-80GB-HBM3", count: 8 };
         vec![
             Self::new("cpu-1", 64, 256, Gpus::None),
-            Self::new("mi300x-1", 128, 2048, mi300x),
-            Self::new("mi300x-2", 128, 2048, mi300x),
+            mi300x("mi300x-1"),
+            mi300x("mi300x-2"),
             Self::new("h100-1", 128, 2048, h100),
             Self::new("h100-2", 128, 2048, h100),
         ]
@@ -43,6 +46,7 @@ impl SimulatedNode {
     /// The object to create: ready, and labelled as a kubelet and a GPU operator would.
     pub fn to_node(&self) -> Node {
         let mut labels = vec![("kubernetes.io/hostname", self.name.clone()), ("kubernetes.io/os", "linux".to_owned())];
+        labels.extend(self.amd_device_id.map(|id| ("amd.com/gpu.device-id", id.to_owned())));
         let mut capacity = vec![
             ("cpu", self.cores.to_string()),
             ("memory", format!("{}Gi", self.memory_gib)),

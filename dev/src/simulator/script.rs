@@ -8,16 +8,29 @@ use tokio::sync::watch;
 
 /// The simulator's behaviour in one namespace.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "each turns one part on, whatever the others do")]
 pub struct Script {
     pub pods: PodScript,
     /// Overrides `pods` for those with a container of this image.
     pub pods_by_image: BTreeMap<String, PodScript>,
-    /// Overrides both for one pod, and not for a successor of the same name.
+    /// Overrides both for those with a container of this name.
+    pub pods_by_container: BTreeMap<String, PodScript>,
+    /// Overrides all three for one pod, and not for a successor of the same name.
     pub pods_by_uid: BTreeMap<String, PodScript>,
+    /// What containers of this name have printed, in place of a lifelike log.
+    pub logs_by_container: BTreeMap<String, String>,
+    /// Overrides that for one pod.
+    pub logs_by_uid: BTreeMap<String, String>,
     /// Whether claims get a volume.
     pub bind_volumes: bool,
     /// Whether suspended Jobs, RayJobs and RayServices with a queue label are resumed.
     pub admit: bool,
+    /// Whether an InferenceService gets predictor pods, and is ready once one of them is.
+    pub serve: bool,
+    /// Whether a served InferenceService that asks for KEDA gets an autoscaler, which stays at its minimum.
+    pub autoscale: bool,
+    /// Whether every gateway that an HTTPRoute names accepts it.
+    pub accept_routes: bool,
 }
 
 impl Script {
@@ -27,14 +40,32 @@ impl Script {
     pub const STILL: Self = Self::uniform(PodScript::Untouched, false);
 
     const fn uniform(pods: PodScript, active: bool) -> Self {
-        Self { pods, pods_by_image: BTreeMap::new(), pods_by_uid: BTreeMap::new(), bind_volumes: active, admit: active }
+        Self {
+            pods,
+            pods_by_image: BTreeMap::new(),
+            pods_by_container: BTreeMap::new(),
+            pods_by_uid: BTreeMap::new(),
+            logs_by_container: BTreeMap::new(),
+            logs_by_uid: BTreeMap::new(),
+            bind_volumes: active,
+            admit: active,
+            serve: active,
+            autoscale: active,
+            accept_routes: active,
+        }
     }
 
     pub(super) fn for_pod(&self, pod: &Pod) -> &PodScript {
         let own = pod.metadata.uid.as_ref().and_then(|uid| self.pods_by_uid.get(uid));
-        let mut containers = pod.spec.iter().flat_map(|spec| &spec.containers);
-        own.or_else(|| containers.find_map(|container| self.pods_by_image.get(container.image.as_ref()?)))
+        let containers = || pod.spec.iter().flat_map(|spec| &spec.containers);
+        own.or_else(|| containers().find_map(|container| self.pods_by_container.get(&container.name)))
+            .or_else(|| containers().find_map(|container| self.pods_by_image.get(container.image.as_ref()?)))
             .unwrap_or(&self.pods)
+    }
+
+    pub(super) fn log_of(&self, pod: &Pod, container: &str) -> Option<&String> {
+        let own = pod.metadata.uid.as_ref().and_then(|uid| self.logs_by_uid.get(uid));
+        own.or_else(|| self.logs_by_container.get(container))
     }
 }
 
