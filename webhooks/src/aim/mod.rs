@@ -18,4 +18,4 @@ mod settings;
 
 pub use references::SOURCES;
 pub use rules::{Rules, faults_of};
-pub use settings::Settings;
+pub use settings::{RegistrySettings, Settings};

@@ -1,0 +1,141 @@
+//! Credentials in Docker's config format, and which of them go with an image.
+
+use std::collections::BTreeMap;
+
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use serde::Deserialize;
+use usher_crds::image_ref::{registry_name, split_port};
+
+/// Logins in their order of preference. It has no `Debug`, which would print them.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Keyring(Vec<Entry>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Entry {
+    /// With its port. A `*` stands for one DNS label.
+    host: String,
+    repository_prefix: String,
+    login: Login,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Login {
+    pub user: String,
+    pub password: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum File {
+    Current { auths: BTreeMap<String, Written> },
+    Legacy(BTreeMap<String, Written>),
+}
+
+#[derive(Deserialize)]
+struct Written {
+    username: Option<String>,
+    password: Option<String>,
+    auth: Option<String>,
+}
+
+impl Keyring {
+    /// Reads a `config.json` or a `.dockercfg`. What is malformed holds no login.
+    pub fn parse(json: &[u8]) -> Self {
+        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+        let Ok(File::Current { auths } | File::Legacy(auths)) = serde_json::from_slice(json) else {
+            return Self::default();
+        };
+        Self(auths.into_iter().filter_map(|(key, written)| Some(Entry::new(&key, written.login()?))).collect())
+    }
+
+    /// Adds logins that count after those that are here.
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
+    }
+
+    /// The login with the longest key that fits, and of those the first.
+    pub(super) fn login(&self, registry: &str, repository: &str) -> Option<&Login> {
+        let fitting = self.0.iter().rev().filter(|entry| entry.fits(registry, repository));
+        fitting.max_by_key(|entry| entry.host.len() + entry.repository_prefix.len()).map(|entry| &entry.login)
+    }
+}
+
+impl Entry {
+    fn new(key: &str, login: Login) -> Self {
+        let key = key.split_once("://").map_or(key, |(_, rest)| rest);
+        let (host, path) = key.split_once('/').unwrap_or((key, ""));
+        let path = match path.split_once('/').unwrap_or((path, "")) {
+            ("v1" | "v2", rest) => rest,
+            _ => path,
+        };
+        let host = registry_name(host).unwrap_or_else(|| host.to_ascii_lowercase());
+        Self { host, repository_prefix: path.trim_end_matches('/').to_owned(), login }
+    }
+
+    fn fits(&self, registry: &str, repository: &str) -> bool {
+        let ((pattern, wanted_port), (host, port)) = (split_port(&self.host), split_port(registry));
+        let (patterns, labels) = (pattern.split('.'), host.split('.'));
+        wanted_port == port
+            && patterns.clone().count() == labels.clone().count()
+            && patterns.zip(labels).all(|(pattern, label)| pattern == "*" || pattern == label)
+            && repository.starts_with(&self.repository_prefix)
+    }
+}
+
+impl Written {
+    fn login(self) -> Option<Login> {
+        let Some(auth) = self.auth.filter(|auth| !auth.is_empty()) else {
+            return Some(Login { user: self.username?, password: self.password? });
+        };
+        let text = String::from_utf8(BASE64_STANDARD_NO_PAD.decode(auth.trim().trim_end_matches('=')).ok()?).ok()?;
+        // `echo user:password | base64` adds a line break.
+        let (user, password) = text.trim_end_matches(['\r', '\n']).split_once(':')?;
+        Some(Login { user: user.to_owned(), password: password.to_owned() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn keyring(keys: &[&str], password: &str) -> Keyring {
+        let auths: BTreeMap<_, _> =
+            keys.iter().map(|key| (key, json!({"username": key, "password": password}))).collect();
+        Keyring::parse(json!({"auths": auths}).to_string().as_bytes())
+    }
+
+    #[test]
+    fn the_longest_key_that_fits_wins_and_then_the_earlier_secret() {
+        let keys = ["https://index.docker.io/v1/", "a.example", "a.example/team", "a.example:5000", "*.b.example"];
+        let mut both = keyring(&keys, "first");
+        both.extend(&keyring(&keys, "second"));
+        for (registry, repository, expected) in [
+            ("docker.io", "acme/tiny", Some("https://index.docker.io/v1/")),
+            ("a.example", "other/tiny", Some("a.example")),
+            ("a.example", "team/tiny", Some("a.example/team")),
+            ("a.example:5000", "team/tiny", Some("a.example:5000")),
+            ("eu.b.example", "tiny", Some("*.b.example")),
+            ("a.example:5001", "tiny", None),
+            ("b.example", "tiny", None),
+            ("x.eu.b.example", "tiny", None),
+            ("a.example.c.example", "tiny", None),
+        ] {
+            let login = both.login(registry, repository).map(|login| (login.user.as_str(), login.password.as_str()));
+            assert_eq!(login, expected.map(|key| (key, "first")), "{registry}/{repository}");
+        }
+    }
+
+    #[test]
+    fn both_formats_and_both_spellings_of_a_login_are_read() {
+        for text in [
+            r#"{"auths": {"a.example": {"auth": "bWU6YTpiCg=="}, "b.example": {}}, "credsStore": "desktop"}"#,
+            "\u{feff}{\"a.example\": {\"username\": \"me\", \"password\": \"a:b\", \"auth\": \"\"}}",
+        ] {
+            let login = Keyring::parse(text.as_bytes()).login("a.example", "tiny").cloned().unwrap();
+            assert_eq!((login.user.as_str(), login.password.as_str()), ("me", "a:b"));
+        }
+        assert!(Keyring::parse(b"not JSON") == Keyring::default());
+    }
+}
