@@ -51,9 +51,11 @@ impl Definition {
     }
 
     /// Adds the scale subresource, from the JSON paths of the wanted count, the actual count and the pod selector.
-    pub(crate) fn scalable(mut self, wanted: &str, actual: &str, selector: &str) -> Self {
-        self.scale =
-            Some(json!({"specReplicasPath": wanted, "statusReplicasPath": actual, "labelSelectorPath": selector}));
+    pub(crate) fn scalable(mut self, wanted: &str, actual: &str, selector: Option<&str>) -> Self {
+        let scale = self.scale.insert(json!({"specReplicasPath": wanted, "statusReplicasPath": actual}));
+        if let Some(selector) = selector {
+            scale["labelSelectorPath"] = selector.into();
+        }
         self
     }
 

@@ -23,7 +23,7 @@ pub(crate) const AUDIT_LOG: &str = "audit.log";
 
 /// Left out are those that judge nodes by heartbeats, which simulated nodes do not send, and those that need a cloud,
 /// metrics or signing keys.
-const CONTROLLERS: [&str; 21] = [
+const CONTROLLERS: [&str; 22] = [
     "clusterrole-aggregation-controller",
     "cronjob-controller",
     "daemonset-controller",
@@ -31,6 +31,7 @@ const CONTROLLERS: [&str; 21] = [
     "disruption-controller",
     "endpoints-controller",
     "endpointslice-controller",
+    "endpointslice-mirroring-controller",
     "ephemeral-volume-controller",
     "garbage-collector-controller",
     "job-controller",

@@ -209,7 +209,7 @@ impl Role {
 
 pub fn definition() -> Definition {
     Definition::new::<ModelServing>(&KIND)
-        .scalable(".spec.replicas", ".status.replicas", ".status.labelSelector")
+        .scalable(".spec.replicas", ".status.replicas", Some(".status.labelSelector"))
         .column("Replicas", "integer", ".status.replicas")
         .column("Available", "integer", ".status.availableReplicas")
         .column("Updated", "integer", ".status.updatedReplicas")
