@@ -1,3 +1,161 @@
 {{- /* Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated */}}
 {{- if .Values.families.aim.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: usher-aim
+rules:
+  # Read runtime configs.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimruntimeconfigs, aimclusterruntimeconfigs]
+    verbs: [list, watch]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimruntimeconfigs/status, aimclusterruntimeconfigs/status]
+    verbs: [patch]
+  # Read model sources.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimclustermodelsources]
+    verbs: [list, watch]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimclustermodelsources/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimclustermodelsources/finalizers]
+    verbs: [update]
+  # Log in to registries with the pull secrets that objects name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch]
+  # Read models, and make them for sources and services.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimmodels, aimclustermodels]
+    verbs: [get, list, watch, create, patch]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimmodels/status, aimclustermodels/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimmodels/finalizers, aimclustermodels/finalizers]
+    verbs: [update]
+  # Read templates, and make them for models and for overrides.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservicetemplates, aimclusterservicetemplates]
+    verbs: [get, list, watch, create, patch, delete]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservicetemplates/status, aimclusterservicetemplates/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservicetemplates/finalizers, aimclusterservicetemplates/finalizers]
+    verbs: [update]
+  # Find the GPUs that are present.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  # Discover profiles, and measure and download weights.
+  - apiGroups: ["batch"]
+    resources: [jobs]
+    verbs: [get, list, watch, create, patch, delete]
+  # Tell why a Job or a service is not ready.
+  - apiGroups: [""]
+    resources: [pods, events]
+    verbs: [list, watch]
+  # Read the results of Jobs, and why a pod failed.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
+  # Read caches, and make them for services.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimtemplatecaches]
+    verbs: [get, list, watch, create, patch, delete]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimtemplatecaches/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimtemplatecaches/finalizers]
+    verbs: [update]
+  # Skip cleaning up in a namespace that is being deleted.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  # Read artifacts, and make them for caches.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimartifacts]
+    verbs: [get, list, watch, create, patch, delete]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimartifacts/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimartifacts/finalizers]
+    verbs: [update]
+  # Make and grow the volumes for weights.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [get, list, watch, create, patch]
+  # Let each namespace's download pods report progress.
+  - apiGroups: ["rbac.authorization.k8s.io"]
+    resources: [rolebindings]
+    verbs: [get, list, watch, create, patch]
+  # Grant the role for that.
+  - apiGroups: ["rbac.authorization.k8s.io"]
+    resources: [clusterroles]
+    resourceNames: [aim-engine-artifact-status-updater]
+    verbs: [bind]
+  # Read and finalize services.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservices]
+    verbs: [get, list, watch, patch]
+  # Report the status.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservices/status]
+    verbs: [patch]
+  # Be named as the owner of children.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimservices/finalizers]
+    verbs: [update]
+  # Have KServe run the model.
+  - apiGroups: ["serving.kserve.io"]
+    resources: [inferenceservices]
+    verbs: [get, list, watch, create, patch, delete]
+  # Expose it at a gateway.
+  - apiGroups: ["gateway.networking.k8s.io"]
+    resources: [httproutes]
+    verbs: [get, list, watch, create, patch, delete]
+  # Report what KEDA's autoscaler does.
+  - apiGroups: ["autoscaling"]
+    resources: [horizontalpodautoscalers]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: usher-aim
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: usher-aim
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: aim-engine-artifact-status-updater
+rules:
+  # Let download pods report progress.
+  - apiGroups: ["aim.eai.amd.com"]
+    resources: [aimartifacts/status]
+    verbs: [get, patch, update]
 {{- end }}
