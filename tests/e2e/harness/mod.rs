@@ -10,6 +10,7 @@ mod clusters;
 mod document;
 mod history;
 pub mod kinds;
+mod measure;
 mod object;
 mod wait;
 
@@ -19,6 +20,7 @@ pub use api::{Api, Mode};
 pub use clusters::{TestCluster, exclusive, shared};
 pub use document::{Document, assert_contains, assert_matches, items, manifest, merged, named, text};
 pub use history::{Change, History};
+pub use measure::{Process, measured_binary};
 pub use object::Object;
 use tokio::runtime::{Builder, Runtime};
 pub use wait::eventually;

@@ -6,7 +6,7 @@ use usher_dev::Partner;
 
 use super::fixtures::{Serving, role, run_pods, serving};
 use crate::harness::kinds::POD;
-use crate::harness::{Api, History, TestCluster, shared};
+use crate::harness::{Api, History, Process, TestCluster, measured_binary, shared};
 
 const GROUP_SIZE: u32 = 8;
 
@@ -42,27 +42,12 @@ fn forty_eight_pods_come_up_without_a_failed_write() {
 #[ignore = "a measurement, which needs Linux and an idle machine: run it with --ignored --nocapture"]
 fn a_thousand_pods_come_up_without_a_failed_write() {
     let mut cluster = TestCluster::start(&[Partner::Kueue, Partner::KubeRay, Partner::Volcano]);
-    if let Some(program) = std::env::var_os("USHER_TEST_BINARY") {
-        cluster.restart_usher_with(|options| options.program = std::path::absolute(program).unwrap());
-    }
-    let pid = cluster.usher_pid();
-    let cpu_at_start = cpu_time(pid);
+    cluster.restart_usher_with(|options| options.program = measured_binary());
+    let usher = Process { pid: cluster.usher_pid() };
 
-    let elapsed = come_up(&cluster.api, 125);
+    let (elapsed, cpu) = usher.cpu_during(|| come_up(&cluster.api, 125));
 
     println!("all 1,000 pods existed after {elapsed:.1?}");
-    println!("Usher's CPU time until they were ready: {:.2?}", cpu_time(pid).saturating_sub(cpu_at_start));
-    println!("Usher's peak memory: {}", peak_memory(pid));
-}
-
-/// User and system time, which `/proc` counts in hundredths of a second.
-fn cpu_time(pid: u32) -> Duration {
-    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
-    let after_name = stat.rsplit_once(')').unwrap().1.split_whitespace();
-    Duration::from_millis(10 * after_name.skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>())
-}
-
-fn peak_memory(pid: u32) -> String {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim().to_owned()
+    println!("Usher's CPU time until they were ready: {cpu:.2?}");
+    println!("Usher's peak memory: {:.1} MiB", usher.peak_memory_mib());
 }
