@@ -26,6 +26,7 @@ mod wait;
 
 pub use cluster::{Cluster, ClusterOptions};
 pub use partners::{Partner, Partners};
+pub use port::Port;
 pub use server::{Server, ServerOptions};
 pub use session::Session;
 pub use simulator::{Access, Gpus, PodScript, Registries, Registry, Script, Scripts, SimulatedNode};

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 const CANDIDATES: Range<u16> = 20_000..32_000;
 
 /// A TCP port that was free, and that no other local cluster picks while this value lives.
-pub(crate) struct Port {
+pub struct Port {
     address: SocketAddr,
     /// The UDP port of the same number is the lock: it works across processes and ends with this one.
     _reservation: UdpSocket,

@@ -146,11 +146,18 @@ impl Api {
         items(&self.call(kind, &Call::List(selector)).accepted()["items"]).to_vec()
     }
 
+    /// A program that reaches this cluster as its administrator. `kubectl`, `helm` and `usher` are on its PATH.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
     /// Runs the real kubectl on a manifest, where what matters is how kubectl behaves.
     #[track_caller]
     pub fn kubectl(&self, arguments: &[&str], manifest: &Value) {
-        let mut kubectl = Command::new("kubectl")
-            .envs(self.environment.iter().cloned())
+        let mut kubectl = self
+            .command("kubectl")
             .args(arguments)
             .args(["--namespace", &self.namespace, "--filename=-"])
             .stdin(Stdio::piped())
