@@ -1321,6 +1321,22 @@
           workerTemplate: {spec: {containers: [{name: engine, image: 'engine:1'}]}}
   refuse: 'spec.replicas: Too many: 10100 pods: one ModelServing can have at most 10000'
 
+- name: one-group-over-limit-at-no-replicas
+  why: a group that is still there would grow to that size
+  object:
+    apiVersion: workload.serving.volcano.sh/v1alpha1
+    kind: ModelServing
+    metadata: {name: demo}
+    spec:
+      replicas: 0
+      template:
+        roles:
+        - name: serve
+          workerReplicas: 0
+          replicas: 2000000000
+          entryTemplate: {spec: {containers: [{name: engine, image: 'engine:1'}]}}
+  refuse: 'spec.replicas: Too many: 2000000000 pods'
+
 - name: surge-over-limit
   why: surge groups are in the record too
   object:

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::fixtures::{NEW, OLD, Serving, key, labels, run_pods, simple, wait_for_children};
+use super::fixtures::{NEW, OLD, Serving, key, labels, role, run_pods, simple, wait_for_children};
 use super::pods::{Pods, fewest_ready};
 use crate::harness::kinds::{CONTROLLER_REVISION, POD};
 use crate::harness::{History, Object, assert_matches, exclusive, manifest, merged};
@@ -30,6 +30,17 @@ fn run_upstream_pod(m: &Object, ordinal: u32, image: &str, more_labels: &[(&str,
     pod.patch_status(json!({"containerStatuses": [restarted]}));
 }
 
+/// A ControllerRevision with the roles that `m` has now.
+fn store_upstream_revision(m: &Object) {
+    let revision = json!({
+        "metadata": {"labels": labels(&[("name", "m"), ("revision", REVISION)]), "ownerReferences": [m.as_owner()]},
+        "spec": null,
+        "revision": 1,
+        "data": {"data": m.get()["spec"]["template"]["roles"]},
+    });
+    m.api.create(merged(manifest(CONTROLLER_REVISION, &format!("m-{REVISION}"), "{}"), revision));
+}
+
 /// The status of three ready groups, with `fields` merged in.
 fn upstream_status(fields: Value) -> Value {
     let available = json!({
@@ -50,13 +61,7 @@ fn the_pods_of_v1_0_0_are_adopted_under_their_revision_without_a_restart() {
     let (m, found, audit) = cluster.before_usher(|api| {
         run_pods(api);
         let m = api.create(simple(3, "{}"));
-        let revision = json!({
-            "metadata": {"labels": labels(&[("name", "m"), ("revision", REVISION)]), "ownerReferences": [m.as_owner()]},
-            "spec": null,
-            "revision": 1,
-            "data": {"data": m.get()["spec"]["template"]["roles"]},
-        });
-        api.create(merged(manifest(CONTROLLER_REVISION, &format!("m-{REVISION}"), "{}"), revision));
+        store_upstream_revision(&m);
         for ordinal in 4..=6 {
             run_upstream_pod(&m, ordinal, OLD, &[("revision", REVISION), ("role-template-hash", "5c7d9f8b64")]);
         }
@@ -115,4 +120,26 @@ fn of_the_pods_of_v0_2_0_only_those_that_differ_from_the_spec_are_replaced() {
     let untouched = json!({key("revision"): REVISION, key("role-template-hash"): null});
     pods.except(&["m-5"]).assert_each_matches(json!({"metadata": {"labels": untouched}}));
     assert_matches(&m.get(), "status: {replicas: 3, availableReplicas: 3, updatedReplicas: 3}");
+}
+
+#[test]
+fn a_revision_that_does_not_describe_the_pods_or_the_spec_is_not_believed() {
+    let mut cluster = exclusive();
+    let (late, old_pods, grown) = cluster.before_usher(|api| {
+        let [late, grown] = [api.clone(), api.new_namespace()].map(|api| {
+            run_pods(&api);
+            let m = api.create(simple(1, "{}"));
+            store_upstream_revision(&m);
+            m
+        });
+        run_upstream_pod(&late, 0, "registry.example/model:0", &[("revision", REVISION)]);
+        run_upstream_pod(&grown, 0, OLD, &[("revision", REVISION)]);
+        grown.patch(json!({"spec": {"template": {"roles": [role("serve", 1, 0), role("added", 1, 0)]}}}));
+        (late, Pods::now(api), grown)
+    });
+
+    old_pods.wait_to_be_replaced().assert_image(OLD);
+    late.wait_until_available();
+    assert_eq!(grown.wait_until_available().len(), 2);
+    assert_ne!(grown.update_revision(), REVISION);
 }

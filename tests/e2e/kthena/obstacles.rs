@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::fixtures::{Serving, launch, limit_pods, role, run_pods, serving};
+use super::fixtures::{NEW, OLD, Serving, launch, limit_pods, role, run_pods, serving, simple};
 use super::pods::Pods;
-use crate::harness::{assert_contains, shared};
+use crate::harness::{assert_contains, assert_matches, kinds::QUOTA, manifest, shared};
 
 /// Scenario 23.
 #[test]
@@ -55,4 +55,23 @@ fn a_pod_of_an_earlier_namesake_is_a_conflict_until_it_is_gone() {
     assert_eq!(new.names(), old.names());
     new.assert_each_matches(json!({"metadata": {"ownerReferences": [m.as_owner()]}}));
     m.wait_for_condition("ReplicaFailure", false, "NoFailure");
+}
+
+#[test]
+fn a_refused_revision_holds_the_update_but_not_recovery() {
+    let api = shared();
+    let (m, old) = launch(&api, simple(2, "{}"));
+    let quota = api.create(manifest(QUOTA, "one-revision", "hard: {count/controllerrevisions.apps: '1'}"));
+    quota.wait_to_match("status: {used: {count/controllerrevisions.apps: '1'}}");
+
+    m.set_image("serve", NEW);
+    assert_contains(&m.wait_for_condition("ReplicaFailure", true, "FailedCreate"), "one-revision");
+    assert_matches(&m.get(), "status: {availableReplicas: 2}");
+    old.delete("m-0-serve-0-0");
+    old.of(&["m-0"]).wait_to_be_replaced().assert_image(OLD);
+    old.except(&["m-0"]).assert_kept();
+
+    quota.delete();
+    m.wait_for_condition("ReplicaFailure", false, "NoFailure");
+    m.wait_until_available().assert_image(NEW);
 }

@@ -17,7 +17,8 @@ fn peak_groups(spec: &ModelServingSpec) -> u32 {
 pub(super) fn check_limit(spec: &ModelServingSpec, findings: &mut Findings) {
     let pods_of = |role: &Role| i128::from(unsigned(role.replicas())) * (1 + i128::from(unsigned(role.workers())));
     let groups = i128::from(peak_groups(spec));
-    let pods = groups * spec.template.roles.iter().map(pods_of).sum::<i128>();
+    // A group that is still there grows with its roles, even when no group is wanted.
+    let pods = groups.max(1) * spec.template.roles.iter().map(pods_of).sum::<i128>();
     let counts = [(pods, "pods"), (groups, "groups")];
     if let Some((count, what)) = counts.into_iter().find(|(count, _)| *count > POD_LIMIT.into()) {
         let surge = if rollout::surge(spec) > 0 { " with maxSurge" } else { "" };

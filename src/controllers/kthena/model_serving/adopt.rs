@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::json;
 use usher_crds::{
-    EmbeddedMeta, Meta, builtin,
+    EmbeddedMeta, Meta, Object, builtin,
     kthena::{
         keys,
         model_serving::{ModelServingStatus, Role},
+        plugin::{Effect, Plugin},
     },
     pod::{PodSpec, PodTemplate},
     to_json,
@@ -98,6 +99,7 @@ impl<'a> Evidence<'a> {
     fn may_name_the_spec(&self, name: &str) -> bool {
         usher_crds::names::Syntax::DnsLabel.allows(name)
             && !self.children.revisions.taken.contains(&format!("{}-{name}", self.serving.name))
+            && self.revisions.stored.get(name).is_none_or(|stored| stored.digest == self.revisions.of_spec.digest)
     }
 
     fn instances(&self) -> BTreeMap<Seat<'a>, Found<'a>> {
@@ -122,7 +124,9 @@ impl<'a> Evidence<'a> {
             let label = labels.first().copied().flatten().filter(|_| labels.len() == 1);
             let is_current = self.revisions.of_spec.role(seat.role).is_some_and(|role| {
                 let matches = |(worker, name): (&u32, String)| {
-                    whole_pods.get(&name).is_some_and(|pod| is_built_from(role, *worker, &pod.meta, &pod.body.spec))
+                    whole_pods
+                        .get(&name)
+                        .is_some_and(|pod| is_built_from(role, &self.revisions.of_spec.plugins, *worker, pod))
                 };
                 self.is_vouched_for(label)
                     || (!self.is_known_to_differ(seat.role, label) && workers.iter().zip(names()).all(matches))
@@ -137,8 +141,12 @@ impl<'a> Evidence<'a> {
         self.trusted_revision().is_some_and(|trusted| label == Some(trusted) || all_updated)
     }
 
+    fn content_of_spec(&self, role: &str) -> Option<&String> {
+        self.revisions.of_spec.outline.get(role).map(|outline| &outline.content)
+    }
+
     fn is_known_to_differ(&self, role: &str, label: Option<&str>) -> bool {
-        let wanted = self.revisions.of_spec.outline.get(role).map(|outline| &outline.content);
+        let wanted = self.content_of_spec(role);
         label
             .and_then(|label| self.revisions.stored.get(label))
             .is_some_and(|stored| stored.outline.get(role).map(|outline| &outline.content) != wanted)
@@ -158,6 +166,8 @@ impl<'a> Evidence<'a> {
         };
         let mut instance = revision
             .and_then(|revision| revision.outline.get(seat.role))
+            // Kthena's own controller can store a newer template under the old name, and the pods show that it did.
+            .filter(|outline| found.is_current || self.content_of_spec(seat.role) != Some(&outline.content))
             .map_or_else(unknown, |outline| outline.instance(name));
         instance.adopted = true;
         let restarts = seat.pods(&instance).filter_map(|pod| Some((pod.worker, self.facts.pods.get(&pod)?.restarts)));
@@ -171,9 +181,18 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// Whether a pod has every value that its template sets.
-fn is_built_from(role: &Role, worker: u32, meta: &Meta, spec: &PodSpec) -> bool {
+/// Whether a pod has every value that its template sets and no plugin replaces.
+fn is_built_from(role: &Role, plugins: &[Plugin], worker: u32, pod: &Object<WholePod>) -> bool {
+    let Object { meta, body: WholePod { spec } } = pod;
     let comparable = |mut template: PodTemplate| {
+        for plugin in plugins.iter().filter(|plugin| plugin.applies_to(&role.name, worker == 0)) {
+            if let Ok(Effect::PodTweaks(tweaks)) = plugin.effect() {
+                template.metadata.annotations.retain(|key, _| !tweaks.annotations.contains_key(key));
+                if !tweaks.runtime_class_name.is_empty() {
+                    template.spec.runtime_class_name.clear();
+                }
+            }
+        }
         template.metadata.labels.retain(|key, _| !keys::POD_LABELS.contains(&key.as_str()));
         template.spec.scheduler_name.clear();
         for container in template.spec.all_containers_mut() {

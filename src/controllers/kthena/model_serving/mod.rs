@@ -37,12 +37,12 @@ use usher_webhooks::{
 
 use self::{
     adopt::Evidence,
-    decide::{Situation, decide},
+    decide::{Situation, decide, maintain},
     goal::Goal,
     observe::{Brood, Children, RECORD_KEY, RECORDS, StoredRecord},
     record::{Inherited, Record},
     revision::{Revision, Revisions},
-    steps::Writer,
+    steps::{Storage, Writer},
 };
 use crate::{
     controllers::cause::Cause,
@@ -106,7 +106,6 @@ fn advance(serving: &Meta, spec: &ModelServingSpec, status: &ModelServingStatus,
     let Some(before) = stored.or(adopted.as_ref()) else { return Plan::default() };
     let goal = &goal(spec, status, before, revisions);
     let mut next = Record { revision: (goal.revision.clone(), revisions.of_spec.digest.clone()), ..before.clone() };
-    let remarks = decide(&mut next, Situation { goal, facts, now: cx.now.as_millisecond() });
 
     let mut writer = Writer {
         serving,
@@ -119,9 +118,15 @@ fn advance(serving: &Meta, spec: &ModelServingSpec, status: &ModelServingStatus,
         plan: Plan::default(),
         conflict: None,
     };
-    if holders.taken.contains(&record_name) {
+    let revision = if holders.taken.contains(&record_name) {
         writer.note_conflict(&builtin::CONFIG_MAP, &record_name);
-    } else if writer.store_revision() {
+        None
+    } else {
+        Some(writer.store_revision())
+    };
+    let decide = if revision == Some(Storage::Done) { decide } else { maintain };
+    let remarks = decide(&mut next, Situation { goal, facts, now: cx.now.as_millisecond() });
+    if revision.is_some_and(|revision| revision != Storage::Underway) {
         let mut notices = events::notices(&serving.name, before, &next, &remarks, goal);
         if adopted.as_ref().is_some_and(|record| !record.groups.is_empty()) {
             notices.insert(0, Notice::normal("Adopted", format!("took over {} pods as they are", facts.pods.len())));

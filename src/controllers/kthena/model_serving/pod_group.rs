@@ -62,7 +62,8 @@ impl<'a> Gang<'a> {
         let own = if is_current { Some(&revisions.of_spec) } else { revisions.stored.get(&group.revision) };
         let role = |(name, instances): (&String, &BTreeMap<_, super::record::Instance>)| {
             let members = || instances.values().filter(|instance| instance.fate != Fate::Leave);
-            let (revision, role) = match members().next() {
+            // In mid-update the sizes differ, and a gang that counts on more pods than there are is never placed.
+            let (revision, role) = match members().min_by_key(|instance| instance.pods) {
                 Some(instance) => revisions.source(name, instance)?,
                 None => own
                     .into_iter()
@@ -156,6 +157,22 @@ fn requests(pod: &PodSpec) -> Requests {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_gang_in_mid_update_asks_for_no_more_pods_than_it_has() {
+        let revision = |workers: u32| {
+            let spec = format!("template: {{roles: [{{name: a, replicas: 2, workerReplicas: {workers}}}]}}");
+            Revision::of_spec(&serde_saphyr::from_str(&spec).unwrap())
+        };
+        let (old, new) = (revision(3), revision(1));
+        let instances = [(0, old.outline["a"].instance("old")), (1, new.outline["a"].instance("new"))];
+        let group =
+            Group { revision: "old".into(), roles: [("a".into(), instances.into())].into(), ..Group::default() };
+        let revisions = Revisions { of_spec: new, stored: [("old".into(), old)].into() };
+        let gang = Gang::of(&group, false, &revisions).unwrap();
+        let spec = &gang.pod_group(&Meta::default(), 0, &GroupTemplate::default(), true).body["spec"];
+        assert_eq!((&spec["minMember"], &spec["subGroupPolicy"][0]["subGroupSize"]), (&json!(4), &json!(2)));
+    }
 
     #[test]
     fn a_pod_is_charged_as_the_scheduler_would() {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use usher_crds::{
     kthena::{
         model_serving::{ModelServingSpec, Role},
-        plugin::Plugin,
+        plugin::{Plugin, Scope},
     },
     sha256_hex, to_json,
 };
@@ -47,6 +47,12 @@ fn digest(canonical: &Value) -> String {
     sha256_hex(canonical.to_string().as_bytes(), DIGEST_DIGITS)
 }
 
+/// A plugin as one role that it covers sees it: how the scope says so changes no pod.
+fn within_role(plugin: &Plugin) -> Plugin {
+    let target = if plugin.scope.target == "All" { String::new() } else { plugin.scope.target.clone() };
+    Plugin { scope: Scope { target, ..Scope::default() }, ..plugin.clone() }
+}
+
 impl Revision {
     pub fn of_spec(spec: &ModelServingSpec) -> Self {
         Self::new(spec.template.roles.clone(), spec.scheduler().to_owned(), spec.plugins.clone())
@@ -59,7 +65,8 @@ impl Revision {
 
     fn new(roles: Vec<Role>, scheduler: String, plugins: Vec<Plugin>) -> Self {
         let content = |role: &Role| {
-            let plugins: Vec<_> = plugins.iter().filter(|plugin| plugin.covers_role(&role.name)).collect();
+            let plugins: Vec<_> =
+                plugins.iter().filter(|plugin| plugin.covers_role(&role.name)).map(within_role).collect();
             let role =
                 Role { replicas: None, max_unavailable: None, worker_replicas: Some(role.workers()), ..role.clone() };
             canonical(json!({"role": role, "schedulerName": scheduler, "plugins": plugins}))
@@ -136,5 +143,9 @@ mod tests {
         );
         assert_eq!(plain.outline["a"].content, tweaked.outline["a"].content);
         assert_ne!(plain.outline["b"].content, tweaked.outline["b"].content);
+        let widened = revision(
+            "{plugins: [{name: demo-pod-tweaks, scope: {roles: [a, b], target: All}}], template: {roles: [{name: b}, {name: a}]}}",
+        );
+        assert_eq!(widened.outline["b"].content, tweaked.outline["b"].content);
     }
 }

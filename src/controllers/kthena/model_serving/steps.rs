@@ -39,6 +39,13 @@ pub struct Writer<'a> {
     pub conflict: Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    Done,
+    Underway,
+    Blocked,
+}
+
 impl Writer<'_> {
     pub fn note_conflict(&mut self, kind: &Kind, name: &str) {
         self.conflict.get_or_insert_with(|| format!("{} {name}", kind.name));
@@ -48,20 +55,24 @@ impl Writer<'_> {
         format!("{}-{revision}", self.serving.name)
     }
 
-    /// Says whether the spec's revision is stored. It must be before the record or any pod refers to it.
-    pub fn store_revision(&mut self) -> bool {
+    /// The spec's revision must be stored before an update or a scale-up builds on it.
+    pub fn store_revision(&mut self) -> Storage {
         let (kind, name, stored) =
             (&builtin::CONTROLLER_REVISION, self.revision_name(&self.goal.revision), &self.children.revisions);
+        if stored.ours.contains_key(&name) {
+            return Storage::Done;
+        }
         if stored.taken.contains(&name) {
             self.note_conflict(kind, &name);
-        } else if !stored.ours.contains_key(&name) {
-            let number =
-                stored.ours.values().map(|revision| revision.body.revision).max().unwrap_or(0).saturating_add(1);
-            let meta = child_meta(self.serving, &name, labels([(keys::REVISION, &self.goal.revision)]));
-            let body = serde_json::json!({"revision": number, "data": self.revisions.of_spec.data()});
-            self.plan.push(Step::create(Manifest { kind, meta, body }));
+            return Storage::Blocked;
         }
-        stored.ours.contains_key(&name)
+        let number = stored.ours.values().map(|revision| revision.body.revision).max().unwrap_or(0).saturating_add(1);
+        let meta = child_meta(self.serving, &name, labels([(keys::REVISION, &self.goal.revision)]));
+        let body = serde_json::json!({"revision": number, "data": self.revisions.of_spec.data()});
+        let step = Step::create(Manifest { kind, meta, body });
+        let storage = if self.cx.refusal(&step).is_some() { Storage::Blocked } else { Storage::Underway };
+        self.plan.push(step);
+        storage
     }
 
     /// Keeps the revisions that are in use, and deletes the others.

@@ -9,6 +9,8 @@ mod scaling;
 #[cfg(test)]
 mod histories;
 #[cfg(test)]
+mod tests;
+#[cfg(test)]
 mod world;
 
 pub use self::recovery::{Failure, Trigger};
@@ -41,10 +43,16 @@ impl Remarks {
     }
 }
 
-pub fn decide(record: &mut Record, situation: Situation) -> Remarks {
+/// Keeps what there is running, and begins no scaling and no update.
+pub fn maintain(record: &mut Record, situation: Situation) -> Remarks {
     let mut remarks = Remarks::default();
     lifecycle::advance(record, situation);
     recovery::recover(record, situation, &mut remarks);
+    remarks
+}
+
+pub fn decide(record: &mut Record, situation: Situation) -> Remarks {
+    let remarks = maintain(record, situation);
     scaling::scale(record, situation);
     rollout::roll(record, situation);
     remarks

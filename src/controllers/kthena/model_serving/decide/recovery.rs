@@ -151,10 +151,10 @@ fn has_run_out_of_grace(
     now >= deadline && phase != Phase::Ready
 }
 
-/// A container may restart only because a sibling is still pulling its image, which a rebuild would cut short.
+/// A container may restart only because a sibling is pulling its image or waits for quota. No rebuild helps that.
 fn is_held<'a>(failure: &Failure, mut unit: impl Iterator<Item = PodId<'a>>, situation: Situation) -> bool {
     failure.trigger == Trigger::Restarted
-        && unit.any(|pod| pod != failure.pod() && situation.facts.phase(pod) == Some(Phase::Pending))
+        && unit.any(|pod| pod != failure.pod() && matches!(situation.facts.phase(pod), None | Some(Phase::Pending)))
 }
 
 fn answer(failure: Option<&Failure>, health: &mut Health, now: i64, remarks: &mut Remarks) -> Answer {

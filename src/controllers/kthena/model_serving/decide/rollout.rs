@@ -66,23 +66,21 @@ fn groups(record: &Record, goal: &Goal, protected: &BTreeSet<u32>) -> Vec<Unit> 
     record.members().map(unit).collect()
 }
 
-/// Adds surge groups while an update is in progress, and afterwards removes exactly those.
+/// Adds surge groups while an update is in progress, and removes those of them that are too many.
 fn manage_surge(record: &mut Record, situation: Situation) {
     let goal = situation.goal;
     let unfinished = goal.unfinished(record);
-    if unfinished > 0 && !goal.updates_by_role {
-        let present = record.members().filter(|(_, group)| group.surge).count();
-        return scaling::add_groups(
-            record,
-            unfinished.min(goal.surge as usize).saturating_sub(present),
-            true,
-            situation,
-        );
+    let present = record.members().filter(|(_, group)| group.surge).count();
+    let allowed = if unfinished > 0 { goal.surge as usize } else { 0 };
+    if present <= allowed {
+        return scaling::add_groups(record, unfinished.min(allowed).saturating_sub(present), true, situation);
     }
     // A surge group stays for as long as the floor rests on it.
     let mut spare_ready =
         record.members().filter(|(_, group)| group.is_ready()).count().saturating_sub(goal.floor as usize);
-    for group in record.groups.values_mut().rev().filter(|group| group.surge) {
+    let mut surge: Vec<_> = record.groups.values_mut().rev().filter(|it| it.surge && it.fate != Fate::Leave).collect();
+    surge.sort_by_key(|group| group.is_ready());
+    for group in surge.into_iter().take(present - allowed) {
         if !group.is_ready() || spare_ready > 0 {
             spare_ready -= usize::from(group.is_ready());
             group.fate = Fate::Leave;

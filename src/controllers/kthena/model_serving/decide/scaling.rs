@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use usher_crds::kthena::model_serving::POD_LIMIT;
+
 use super::Situation;
 use crate::controllers::kthena::model_serving::{
     facts::{Seat, seats},
@@ -90,6 +92,9 @@ fn free_numbers<T>(taken: &BTreeMap<u32, T>, from: u32, count: usize) -> Vec<u32
 
 /// Gives each role that is in the spec its count. Unless `from_spec`, a new instance is like its siblings.
 pub fn scale_instances(ordinal: u32, group: &mut Group, from_spec: bool, Situation { goal, facts, .. }: Situation) {
+    // Admission's limit counts the spec's workers, and an older instance may have had far more.
+    let share = u32::try_from(2 * POD_LIMIT).unwrap_or(u32::MAX) / goal.replicas.max(1);
+    let mut room = share.saturating_sub(group.members().map(|(.., instance)| instance.pods).sum());
     for (role, instances) in &mut group.roles {
         let Some(wanted) = goal.roles.get(role) else { continue };
         let members = || instances.iter().filter(|(_, instance)| instance.fate != Fate::Leave);
@@ -114,7 +119,13 @@ pub fn scale_instances(ordinal: u32, group: &mut Group, from_spec: bool, Situati
                 if from_spec { Some(wanted.instance(&goal.revision)) } else { like_sibling().or_else(like_revision) };
             // With its content no longer stored, the role grows when the group is updated.
             let Some(model) = model else { continue };
-            instances.extend(free_numbers(instances, 0, want - have).into_iter().map(|index| (index, model.clone())));
+            let mut added = wanted.replicas - u32::try_from(have).unwrap_or(u32::MAX);
+            if model.pods > wanted.pods {
+                added = added.min(room / model.pods);
+                room -= added * model.pods;
+            }
+            instances
+                .extend(free_numbers(instances, 0, added as usize).into_iter().map(|index| (index, model.clone())));
         }
     }
 }

@@ -115,6 +115,7 @@ impl World {
 
         if next != stored && survives() {
             self.check_floor(&next, &facts);
+            self.check_role_floors(&next, &facts);
             self.check_causes(&next, &seen, &facts);
             self.record = next;
         }
@@ -153,6 +154,23 @@ impl World {
             "the floor is broken:\n{:#?}\n{next:#?}",
             self.record
         );
+    }
+
+    /// The same within a group, for an update by role.
+    fn check_role_floors(&self, next: &Record, facts: &Facts) {
+        for (ordinal, group) in &next.groups {
+            for (role, floor) in &self.goal.role_floors {
+                let serving = seats(*ordinal, group).filter(|(seat, it)| {
+                    seat.role == role && seat.pods(it).all(|pod| facts.phase(pod) == Some(Phase::Ready))
+                });
+                let (staying, going): (Vec<_>, Vec<_>) = serving.partition(|(_, it)| it.fate == Fate::Stay);
+                let takes_one = going.iter().any(|(seat, it)| {
+                    let old = self.record.groups.get(ordinal).and_then(|old| old.roles.get(role)?.get(&seat.index));
+                    it.fate == Fate::Update && old.is_some_and(|old| old.fate == Fate::Stay)
+                });
+                assert!(!takes_one || staying.len() >= *floor as usize, "{role} is below its floor: {next:#?}");
+            }
+        }
     }
 
     fn check_causes(&mut self, next: &Record, seen: &BTreeMap<String, Pod>, facts: &Facts) {
