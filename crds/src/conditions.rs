@@ -15,6 +15,10 @@ const MESSAGE_LIMIT: usize = 1024;
 pub struct Conditions(Vec<Condition>);
 
 impl Conditions {
+    pub fn all(&self) -> &[Condition] {
+        &self.0
+    }
+
     pub fn get(&self, type_: &str) -> Option<&Condition> {
         self.0.iter().find(|condition| condition.type_ == type_)
     }

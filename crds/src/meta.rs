@@ -27,6 +27,7 @@ closed_structs! {
         pub uid: String,
         pub resource_version: String,
         pub generation: i64,
+        pub creation_timestamp: Option<Time>,
         pub deletion_timestamp: Option<Time>,
         pub labels: Labels,
         pub annotations: Labels,

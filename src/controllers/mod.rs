@@ -7,4 +7,5 @@ pub mod kaiwo;
 pub mod kthena;
 
 mod cause;
+mod complaint;
 mod pod_state;

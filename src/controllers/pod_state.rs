@@ -51,18 +51,19 @@ impl PodState {
     }
 }
 
+/// The parts of a pod that its state is read from.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
-    metadata: Metadata,
+pub struct Fields {
+    pub metadata: Metadata,
     spec: Spec,
-    status: Status,
+    pub status: Status,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Metadata {
-    name: String,
+pub struct Metadata {
+    pub name: String,
     creation_timestamp: Option<Time>,
 }
 
@@ -76,10 +77,10 @@ struct Spec {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Status {
-    phase: String,
-    reason: String,
-    message: String,
+pub struct Status {
+    pub phase: String,
+    pub reason: String,
+    pub message: String,
     conditions: Vec<Reported>,
     init_container_statuses: Vec<ContainerStatus>,
     container_statuses: Vec<ContainerStatus>,
@@ -87,28 +88,28 @@ struct Status {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct ContainerStatus {
-    name: String,
-    image: String,
+pub struct ContainerStatus {
+    pub name: String,
+    pub image: String,
     ready: bool,
     restart_count: u32,
-    state: ContainerState,
+    pub state: ContainerState,
     last_state: ContainerState,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct ContainerState {
-    waiting: Option<Detail>,
-    terminated: Option<Detail>,
+pub struct ContainerState {
+    pub waiting: Option<Detail>,
+    pub terminated: Option<Detail>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Detail {
-    reason: String,
-    message: String,
-    exit_code: i32,
+pub struct Detail {
+    pub reason: String,
+    pub message: String,
+    pub exit_code: i32,
 }
 
 impl From<Fields> for PodState {
@@ -116,8 +117,7 @@ impl From<Fields> for PodState {
         // The API server writes the reason SchedulingGated, and it stays until a scheduler has a verdict.
         let unscheduled = Reported::find(&status.conditions, "PodScheduled", false)
             .filter(|condition| condition.reason != "SchedulingGated");
-        let containers = || status.init_container_statuses.iter().chain(&status.container_statuses);
-        let restarts = containers().map(|container| container.restart_count).fold(0, u32::saturating_add);
+        let restarts = status.containers().map(|container| container.restart_count).fold(0, u32::saturating_add);
         let stage = match status.phase.as_str() {
             "Succeeded" => Stage::Succeeded,
             "Failed" => Stage::Failed,
@@ -136,14 +136,20 @@ impl From<Fields> for PodState {
             Stage::Failed if !status.reason.is_empty() => {
                 Some(Cause::new("PodFailed", explain(format!("pod {pod} failed"), &[&status.reason, &status.message])))
             }
-            _ => containers().find_map(|container| container.problem(pod)),
+            _ => status.containers().find_map(|container| container.problem(pod)),
         };
         Self { stage, restarts, gates: spec.scheduling_gates.into_iter().map(|gate| gate.name).collect(), problem }
     }
 }
 
+impl Status {
+    pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.init_container_statuses.iter().chain(&self.container_statuses)
+    }
+}
+
 impl ContainerStatus {
-    fn problem(&self, pod: &str) -> Option<Cause> {
+    pub fn problem(&self, pod: &str) -> Option<Cause> {
         let container = || format!("container {} of pod {pod}", self.name);
         if let Some(Detail { reason, message, .. }) = &self.state.waiting {
             if PULL_FAILURES.contains(&reason.as_str()) {

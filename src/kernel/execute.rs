@@ -23,7 +23,8 @@ pub enum Outcome {
     Done(Option<Box<Raw>>),
     /// The plan was made on a state that has passed.
     Stale,
-    Refused(String),
+    /// With the HTTP status and the message.
+    Refused(u16, String),
     /// The API server could not be reached, or asked for patience.
     Unavailable(Error),
 }
@@ -141,7 +142,7 @@ fn classify(error: Error, existed: bool) -> Outcome {
         Some(409) => Outcome::Stale,
         Some(404) if existed => Outcome::Stale,
         None | Some(401 | 429 | 503 | 504) => Outcome::Unavailable(error),
-        Some(_) => Outcome::Refused(error.to_string()),
+        Some(code) => Outcome::Refused(code, error.to_string()),
     }
 }
 

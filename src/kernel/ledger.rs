@@ -19,6 +19,8 @@ pub fn back_off(first: Duration, longest: Duration, failures: u32) -> Duration {
 
 #[derive(Debug)]
 pub struct Refusal {
+    /// The HTTP status.
+    pub code: u16,
     pub message: String,
     failures: u32,
     retry_at: Instant,
@@ -68,9 +70,9 @@ impl Ledger {
     }
 
     /// Records a refusal, and says whether it is news.
-    pub fn refused(&mut self, step: &Step, message: String, now: Instant, longest: Duration) -> bool {
+    pub fn refused(&mut self, step: &Step, code: u16, message: String, now: Instant, longest: Duration) -> bool {
         let failures = self.refusal(step).map_or(0, |refusal| refusal.failures).saturating_add(1);
-        let refusal = Refusal { message, failures, retry_at: now + back_off(FIRST_RETRY, longest, failures) };
+        let refusal = Refusal { code, message, failures, retry_at: now + back_off(FIRST_RETRY, longest, failures) };
         self.steps.insert(step.identity(), (step.target.clone(), Record::Refused(refusal)));
         failures == 1
     }
@@ -114,7 +116,7 @@ mod tests {
     #[test]
     fn a_refused_step_waits_out_its_back_off_whatever_else_changes() {
         let (mut ledger, now) = (Ledger::default(), Instant::now());
-        assert!(ledger.refused(&patch("1"), "quota".into(), now, LONGEST_RETRY));
+        assert!(ledger.refused(&patch("1"), 403, "quota".into(), now, LONGEST_RETRY));
         assert_eq!(ledger.settle(&Plan::of([patch("2")])), Some(now + FIRST_RETRY));
         assert!(!ledger.is_due(&patch("2"), now));
         assert!(ledger.is_due(&patch("2"), now + FIRST_RETRY));

@@ -32,7 +32,7 @@ pub use call::{Answer, Call, Outside};
 pub use context::{Child, Context};
 pub use controller::Controller;
 pub use difference::{covers, merge_patch};
-pub use ledger::back_off;
+pub use ledger::{Refusal, back_off};
 pub use plan::{Notice, Plan};
 pub use reconcile::run;
 pub use step::{Action, Live, Manifest, Step, meta_patch};

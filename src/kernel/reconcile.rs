@@ -259,7 +259,7 @@ impl Lane {
                         turn.memory.ledger.done(step, version.unwrap_or_default(), started);
                         self.record(subject.or(written.as_ref()), step.notices.clone()).await;
                     }
-                    Outcome::Refused(message) => self.note_refusal(step, subject, message, turn).await,
+                    Outcome::Refused(code, message) => self.note_refusal(step, subject, code, message, turn).await,
                     Outcome::Stale => {
                         turn.memory.ledger.taken.extend(step.creates().then(|| step.target.clone()));
                         current = false;
@@ -273,8 +273,8 @@ impl Lane {
         outage.map_or(Ok(current), Err)
     }
 
-    async fn note_refusal(&self, step: &Step, subject: Option<&Subject>, message: String, turn: &mut Turn) {
-        if turn.memory.ledger.refused(step, message.clone(), Instant::now(), self.controller().longest_retry) {
+    async fn note_refusal(&self, step: &Step, subject: Option<&Subject>, code: u16, message: String, turn: &mut Turn) {
+        if turn.memory.ledger.refused(step, code, message.clone(), Instant::now(), self.controller().longest_retry) {
             tracing::warn!(target_object = %step.target, action = step.action.verb(), error = message, "write refused; retrying");
             let notice =
                 step.failure_reason.iter().map(|reason| Notice::warning(reason, format!("{}: {message}", step.target)));
@@ -288,7 +288,7 @@ impl Lane {
         match self.executor.store_status(&subject, &status).await {
             Outcome::Done(_) => self.record(Some(&subject), plan.notices).await,
             Outcome::Stale => return Ok(false),
-            Outcome::Refused(message) => bail!("writing the status: {message}"),
+            Outcome::Refused(_, message) => bail!("writing the status: {message}"),
             Outcome::Unavailable(error) => return Err(error).context("writing the status"),
         }
         Ok(true)

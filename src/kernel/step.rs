@@ -124,6 +124,14 @@ impl Step {
         Some(Self { basis: live.map(|live| Basis::of(live.meta)), ..step })
     }
 
+    /// Applies an object that the plan itself has found to differ. Unlike [`Self::keep`] it adds no annotation,
+    /// for a partner that copies annotations to pods and so would restart them.
+    pub fn apply(Manifest { kind, meta, mut body }: Manifest, live: Option<&Meta>) -> Self {
+        body["metadata"] = to_json(&meta);
+        let action = Action::Apply { object: body, inherit: live.is_some() };
+        Self { basis: live.map(Basis::of), ..Self::on(kind, &meta, action) }
+    }
+
     pub fn patch(kind: &'static Kind, live: &Meta, patch: Value) -> Self {
         Self::on(kind, live, Action::Patch(patch))
     }

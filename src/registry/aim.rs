@@ -11,6 +11,7 @@ use super::{
     Entry, Family, Permission, Role,
     permission::{MANAGE, WATCH},
 };
+use crate::controllers::aim as plans;
 
 const READ: &[&str] = &["get", "list", "watch"];
 const CONFIGS: &[&Kind] = &[&runtime_config::KIND, &runtime_config::CLUSTER_KIND];
@@ -40,7 +41,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(model_source::definition),
             hook: Some(&rules::model_source::HOOK),
-            controllers: Vec::new,
+            controllers: plans::model_source::controllers,
             permissions: &[
                 Permission::new(&[&model_source::KIND], WATCH, "Read model sources."),
                 Permission::status(&[&model_source::KIND]),
@@ -51,7 +52,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(model::definition),
             hook: Some(&rules::model::HOOK),
-            controllers: Vec::new,
+            controllers: plans::model::controllers,
             permissions: &[
                 Permission::new(
                     MODELS,
@@ -66,7 +67,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(template::definition),
             hook: Some(&rules::template::HOOK),
-            controllers: Vec::new,
+            controllers: plans::template::controllers,
             permissions: &[
                 Permission::new(TEMPLATES, MANAGE, "Read templates, and make them for models and for overrides."),
                 Permission::status(TEMPLATES),
@@ -84,7 +85,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(template_cache::definition),
             hook: Some(&rules::template_cache::HOOK),
-            controllers: Vec::new,
+            controllers: plans::template_cache::controllers,
             permissions: &[
                 Permission::new(&[&template_cache::KIND], MANAGE, "Read caches, and make them for services."),
                 Permission::status(&[&template_cache::KIND]),
@@ -95,7 +96,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(artifact::definition),
             hook: Some(&rules::artifact::HOOK),
-            controllers: Vec::new,
+            controllers: plans::artifact::controllers,
             permissions: &[
                 Permission::new(&[&artifact::KIND], MANAGE, "Read artifacts, and make them for caches."),
                 Permission::status(&[&artifact::KIND]),
@@ -117,7 +118,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(service::definition),
             hook: Some(&rules::service::HOOK),
-            controllers: Vec::new,
+            controllers: plans::service::controllers,
             permissions: &[
                 Permission::new(&[&service::KIND], &["get", "list", "watch", "patch"], "Read and finalize services."),
                 Permission::status(&[&service::KIND]),

@@ -1,6 +1,7 @@
 //! AIM's rules, and the pure pieces that its plans share with them.
 
 pub mod artifact;
+pub mod cluster;
 pub mod config;
 pub mod model;
 pub mod model_source;

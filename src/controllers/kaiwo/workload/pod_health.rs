@@ -17,6 +17,7 @@ use super::{download, draft::Draft, main_child::MainChild, run::Run};
 use crate::{
     controllers::{
         cause::{Cause, explain},
+        complaint::{self, CREATE_FAILURES, MOUNT_FAILURES},
         kaiwo::children::OURS,
         pod_state::{PodState, Stage},
     },
@@ -24,12 +25,6 @@ use crate::{
 };
 
 static PODS: Watch<WorkloadPod> = Watch::new(&builtin::POD, OURS);
-// Kubernetes reports these three faults in events alone.
-static CREATE_FAILURES: Watch<Complaint> =
-    Watch::new(&builtin::EVENT, Filter::Fields("reason=FailedCreate,involvedObject.kind=Job"));
-static MOUNT_FAILURES: Watch<Complaint> = Watch::new(&builtin::EVENT, Filter::Fields("reason=FailedMount"));
-pub static PROVISIONING_FAILURES: Watch<Complaint> =
-    Watch::new(&builtin::EVENT, Filter::Fields("reason=ProvisioningFailed"));
 
 /// A scheduler that runs gives its verdict on a pod well within this time.
 const SCHEDULER_PATIENCE: SignedDuration = SignedDuration::from_secs(60);
@@ -49,32 +44,6 @@ impl Shape for WorkloadPod {
     fn index(&self, meta: &Meta) -> Vec<String> {
         meta.label(keys::RUN_ID).map(str::to_owned).into_iter().collect()
     }
-}
-
-/// A warning event.
-#[derive(Debug, Default, Deserialize, PartialEq)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Complaint {
-    involved_object: Involved,
-    message: String,
-}
-
-#[derive(Debug, Default, Deserialize, PartialEq)]
-#[serde(default)]
-struct Involved {
-    uid: String,
-}
-
-impl Shape for Complaint {
-    fn index(&self, _: &Meta) -> Vec<String> {
-        vec![self.involved_object.uid.clone()]
-    }
-}
-
-/// The newest complaint about an object. Events are named for their time, so it sorts last.
-pub fn complaint(watch: &'static Watch<Complaint>, about: &Meta, cx: &Context) -> Option<String> {
-    let complaints = cx.indexed(watch, &about.uid);
-    complaints.iter().rfind(|event| event.meta.namespace == about.namespace).map(|event| event.body.message.clone())
 }
 
 /// Anyone can put any label on a pod, so only those in the workload's namespace count.
@@ -153,7 +122,7 @@ pub fn diagnose(child: &MainChild, pods: &[Pod], cx: &Context, draft: &mut Draft
     }
     if *child.kind == builtin::JOB
         && pods.is_empty()
-        && let Some(message) = complaint(&CREATE_FAILURES, &child.meta, cx)
+        && let Some(message) = complaint::message(&CREATE_FAILURES, &child.meta, cx)
     {
         return Some(creation_failure(&message));
     }
@@ -171,7 +140,7 @@ fn creation_failure(message: &str) -> Cause {
 fn silent_problem(pod: &Pod, siblings: &[Pod], cx: &Context, draft: &mut Draft) -> Option<Cause> {
     let name = &pod.meta.name;
     match &pod.body.0.stage {
-        Stage::Placed => complaint(&MOUNT_FAILURES, &pod.meta, cx).map(|message| {
+        Stage::Placed => complaint::message(&MOUNT_FAILURES, &pod.meta, cx).map(|message| {
             Cause::new("ContainerNotStarted", explain(format!("pod {name} cannot mount a volume"), &[&message]))
         }),
         // A sibling with a node shows that the scheduler runs, and this pod has only just lost its gate.

@@ -17,12 +17,12 @@ use usher_webhooks::{
 use super::{
     download,
     draft::Draft,
-    pod_health::{self, PROVISIONING_FAILURES},
     run::{Run, helper_name},
 };
 use crate::{
     controllers::{
         cause::{Cause, explain},
+        complaint::{self, PROVISIONING_FAILURES},
         kaiwo::children::OURS,
     },
     kernel::{Child, Manifest, Notice, Step},
@@ -116,7 +116,7 @@ fn keep_claim(run: &Run, name: &str, claim: Claim, draft: &mut Draft) -> State {
         }
         _ if is_as_asked(spec, &wanted) => {
             draft.plan.extend(run.relabel(kind, meta));
-            State::Unbound(pod_health::complaint(&PROVISIONING_FAILURES, meta, run.cx))
+            State::Unbound(complaint::message(&PROVISIONING_FAILURES, meta, run.cx))
         }
         _ => {
             draft.plan.push(Step::delete(kind, meta));
