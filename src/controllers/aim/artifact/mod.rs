@@ -1,0 +1,3 @@
+pub fn controllers() -> Vec<crate::kernel::Controller> {
+    Vec::new()
+}

@@ -1,0 +1,1 @@
+//! The GPUs of the cluster.

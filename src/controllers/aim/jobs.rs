@@ -1,0 +1,108 @@
+//! The Jobs that discover profiles, and those that measure and download weights.
+
+use serde::Deserialize;
+use usher_crds::{Meta, Object, aim::keys, builtin::JOB, pod::PodTemplate};
+use usher_webhooks::view::{Filter, Shape, Watch};
+
+use super::health::Health;
+use crate::controllers::cause::{Reported, explain};
+
+pub static DISCOVERY_JOBS: Watch<Job> = Watch::new(&JOB, Filter::Label("app.kubernetes.io/name", "aim-discovery"));
+pub static ARTIFACT_JOBS: Watch<Job> = Watch::new(&JOB, Filter::Label(keys::CACHE_TYPE, "artifact"));
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(from = "Fields")]
+pub struct Job {
+    pub template: PodTemplate,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Outcome {
+    Complete,
+    Failed(Health),
+}
+
+/// Indexed by the UID of its owner.
+impl Shape for Job {
+    fn index(&self, meta: &Meta) -> Vec<String> {
+        meta.controller().map(|owner| owner.uid.clone()).into_iter().collect()
+    }
+}
+
+impl Job {
+    pub fn is_complete(&self) -> bool {
+        self.outcome == Some(Outcome::Complete)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Failed(_)))
+    }
+}
+
+pub fn health(job: Option<&Object<Job>>) -> Health {
+    let Some(Object { meta, body }) = job else {
+        return Health::progressing("ResourceNotReady", "the Job does not exist yet");
+    };
+    match &body.outcome {
+        None => Health::progressing("JobRunning", format!("Job {} is running", meta.name)),
+        Some(Outcome::Complete) => Health::ready("Ready", format!("Job {} is complete", meta.name)),
+        Some(Outcome::Failed(failure)) => failure.clone(),
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    spec: Spec,
+    status: Status,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Spec {
+    template: PodTemplate,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Status {
+    conditions: Vec<Reported>,
+}
+
+impl From<Fields> for Job {
+    fn from(Fields { spec, status }: Fields) -> Self {
+        let failure = |failed: &Reported| {
+            let reason = match failed.reason.as_str() {
+                "BackoffLimitExceeded" => "JobBackoffLimitExceeded",
+                "DeadlineExceeded" => "JobDeadlineExceeded",
+                _ => "JobFailed",
+            };
+            Outcome::Failed(Health::invalid(reason, explain("the Job failed", &[&failed.message])))
+        };
+        let holds = |type_| Reported::find(&status.conditions, type_, true);
+        let outcome = holds("Complete").map(|_| Outcome::Complete).or(holds("Failed").map(failure));
+        Self { template: spec.template, outcome }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_is_judged_by_its_conditions() {
+        for (conditions, reason) in [
+            ("[]", "JobRunning"),
+            ("[{type: Complete, status: 'False'}]", "JobRunning"),
+            ("[{type: Complete, status: 'True'}]", "Ready"),
+            ("[{type: Failed, status: 'True', reason: BackoffLimitExceeded}]", "JobBackoffLimitExceeded"),
+            ("[{type: Failed, status: 'True', reason: DeadlineExceeded}]", "JobDeadlineExceeded"),
+            ("[{type: Failed, status: 'True', reason: PodFailurePolicy}]", "JobFailed"),
+        ] {
+            let body = serde_saphyr::from_str(&format!("status: {{conditions: {conditions}}}")).unwrap();
+            assert_eq!(health(Some(&Object { meta: Meta::default(), body })).reason, reason);
+        }
+        assert_eq!(health(None).reason, "ResourceNotReady");
+    }
+}

@@ -1,0 +1,143 @@
+//! How the pods of a Job or of an InferenceService fare together.
+
+mod log;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use k8s_openapi::jiff::Timestamp;
+use usher_crds::{Meta, Object, aim::keys, builtin::POD, kserve};
+use usher_webhooks::view::{Filter, Key, View, Watch};
+
+pub use self::shape::Pod;
+use super::health::Health;
+use crate::{
+    controllers::{
+        cause::explain,
+        complaint::{self, CREATE_FAILURES},
+        pod_state::Stage,
+    },
+    kernel::Context,
+    outbound::pod_log::PodLog,
+};
+
+pub static DISCOVERY_PODS: Watch<Pod> = Watch::new(&POD, Filter::HasLabel(keys::TEMPLATE));
+pub static ARTIFACT_PODS: Watch<Pod> = Watch::new(&POD, Filter::Label(keys::CACHE_TYPE, "artifact"));
+static PREDICTOR_PODS: Watch<Pod> = Watch::new(&POD, Filter::HasLabel(kserve::POD_LABEL));
+
+const LOG_LINES: u32 = 50;
+
+/// Oldest first, without those that are being deleted.
+pub struct Pods {
+    all: Vec<Arc<Object<Pod>>>,
+    /// Why there are none, if their Job says.
+    refusal: Option<String>,
+}
+
+impl Pods {
+    /// A Job's successor has the same name, so its pods are found by their owner.
+    pub fn of_job(watch: &'static Watch<Pod>, job: &Meta, cx: &Context) -> Self {
+        let pods = Self::new(cx.indexed(watch, &job.uid));
+        let refused = || complaint::message(&CREATE_FAILURES, job, cx);
+        Self { refusal: pods.is_empty().then(refused).flatten(), ..pods }
+    }
+
+    pub fn of_inference_service(isvc: &Meta, view: &View) -> Self {
+        Self::new(view.indexed(&PREDICTOR_PODS, &Key::of(isvc).to_string()))
+    }
+
+    fn new(mut all: Vec<Arc<Object<Pod>>>) -> Self {
+        all.retain(|pod| !pod.meta.is_terminating());
+        // Times are whole seconds, and a pod that has not failed is the successor of one that has.
+        all.sort_by_key(|pod| {
+            (pod.meta.creation_timestamp.as_ref().map(|time| time.0), pod.body.stage != Stage::Failed)
+        });
+        Self { all, refusal: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// When the newest was created.
+    pub fn latest_start(&self) -> Option<Timestamp> {
+        Some(self.all.last()?.meta.creation_timestamp.as_ref()?.0)
+    }
+
+    pub fn succeeded(&self) -> Option<&Meta> {
+        self.all.iter().find(|pod| pod.body.stage == Stage::Succeeded).map(|pod| &pod.meta)
+    }
+
+    /// The newest pod, if it has failed and no other does its work.
+    pub fn failed(&self) -> Option<&Object<Pod>> {
+        self.all.last().map(Arc::as_ref).filter(|pod| pod.body.stage == Stage::Failed && !self.has_good_one())
+    }
+
+    /// Nothing while a failed pod's log is being read.
+    pub(super) fn health(&self, cx: &Context) -> Option<Health> {
+        let failed = self.failed().map(|pod| (pod, pod.body.exit.as_ref().filter(|exit| !exit.out_of_memory)));
+        let log = match failed {
+            Some((pod, Some(exit))) => Some(cx.ask(PodLog::tail(&pod.meta, &exit.container, LOG_LINES))?),
+            _ => None,
+        };
+        let log = log.as_deref().and_then(|answer| answer.as_deref().ok());
+        Some(self.judge(log.unwrap_or_default(), cx))
+    }
+
+    fn judge(&self, log: &str, view: &View) -> Health {
+        let live = || self.all.iter().rev().filter(|pod| pod.body.stage != Stage::Failed);
+        if let Some(health) = live().find_map(|pod| pod.body.pull_failure.clone()) {
+            return health;
+        }
+        if let Some(pod) = self.failed() {
+            return failure(&pod.body, log);
+        }
+        if self.has_good_one() {
+            return Health::ready("PodsReady", "a pod is ready or has succeeded");
+        }
+        if let Some(health) = live().find_map(|pod| pod.body.start_failure.clone()) {
+            return health;
+        }
+        if live().any(|pod| matches!(pod.body.stage, Stage::Running { .. })) {
+            return Health::progressing("PodsStarting", "a pod is running, but is not ready yet");
+        }
+        let none = || explain("there is no pod yet", &[self.refusal.as_deref().unwrap_or_default()]);
+        live().next().map_or_else(|| Health::progressing("NoPods", none()), |pod| delay(pod, view))
+    }
+
+    fn has_good_one(&self) -> bool {
+        self.all.iter().any(|pod| matches!(pod.body.stage, Stage::Succeeded | Stage::Running { ready: true }))
+    }
+}
+
+fn failure(pod: &Pod, log: &str) -> Health {
+    if pod.exit.as_ref().is_some_and(|exit| exit.out_of_memory) {
+        return Health::failed("PodOOMKilled", &pod.problem);
+    }
+    if let Some(known) = log::diagnose(log) {
+        return Health { message: explain(&pod.problem, &[&known.message]), ..known };
+    }
+    let message = explain(&pod.problem, &[&log::ending(log)]);
+    match pod.reason.as_str() {
+        "Evicted" => Health::infra("PodEvicted", message),
+        "DeadlineExceeded" => Health::invalid("PodDeadlineExceeded", message),
+        _ => Health::invalid("PodFailed", message),
+    }
+}
+
+/// Why a pod is still Pending. Events outlive what they report, so only the newest counts.
+fn delay(pod: &Object<Pod>, view: &View) -> Health {
+    let name = &pod.meta.name;
+    if pod.body.stage == Stage::Unplaced && !pod.body.problem.is_empty() {
+        return Health::pending("FailedScheduling", &pod.body.problem);
+    }
+    let watches =
+        [&complaint::MOUNT_FAILURES, &complaint::ATTACH_FAILURES, &complaint::SANDBOX_FAILURES, &complaint::PULLS];
+    let Some(event) = complaint::newest(&watches, &pod.meta, view) else {
+        return Health::pending("PodsPending", format!("pod {name} is pending"));
+    };
+    let (reason, message) = (&event.body.reason, explain(format!("pod {name}"), &[&event.body.message]));
+    if reason == "Pulling" { Health::progressing(reason, message) } else { Health::pending(reason, message) }
+}

@@ -1,0 +1,3 @@
+//! AIM's admission rules.
+
+pub static RULES: &[crate::admission::Rules] = &[];

@@ -1,0 +1,1 @@
+//! AIM's templates.
