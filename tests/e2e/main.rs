@@ -9,6 +9,7 @@
 mod admission;
 mod aim;
 mod beamlit;
+mod budgets;
 mod codeflare;
 mod dev_command;
 mod examples;

@@ -146,6 +146,12 @@ impl Api {
         items(&self.call(kind, &Call::List(selector)).accepted()["items"]).to_vec()
     }
 
+    /// One of the variables that `usher dev` gives to its command.
+    #[track_caller]
+    pub fn variable(&self, name: &str) -> String {
+        self.environment.iter().find(|(known, _)| *known == name).unwrap().1.to_str().unwrap().to_owned()
+    }
+
     /// A program that reaches this cluster as its administrator. `kubectl`, `helm` and `usher` are on its PATH.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);

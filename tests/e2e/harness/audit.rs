@@ -112,6 +112,14 @@ impl AuditLog {
         assert!(failed.is_empty(), "{} of {} writes failed:\n{}", failed.len(), writes.len(), failed.join("\n"));
     }
 
+    pub fn count_writes(&self) -> u32 {
+        self.writes(|_| true).len().try_into().unwrap()
+    }
+
+    pub fn count_reads(&self) -> u32 {
+        self.entries().iter().filter(|entry| ["get", "list"].contains(&entry.verb.as_str())).count().try_into().unwrap()
+    }
+
     /// The seconds from each forbidden write to this resource to the next.
     pub fn pauses_between_refusals(&self, resource: &str) -> Vec<f64> {
         let times: Vec<_> = (self.entries().into_iter())

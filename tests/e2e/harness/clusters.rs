@@ -105,9 +105,9 @@ impl TestCluster {
         block_on(self.cluster.server_mut().run_with(options)).unwrap();
     }
 
-    /// Runs `store` on the cluster as it would be before Usher's arrival: the CRDs are there, the webhooks are not.
+    /// Stops Usher and deletes its webhooks.
     #[track_caller]
-    pub fn before_usher<T>(&mut self, store: impl FnOnce(&Api) -> T) -> T {
+    pub fn remove_usher(&mut self) {
         self.stop_usher();
         self.api.object(MUTATING_WEBHOOKS, "usher").delete();
         self.api.object(VALIDATING_WEBHOOKS, "usher").delete();
@@ -116,6 +116,12 @@ impl TestCluster {
             let reply = self.api.try_create(probe, Mode::DryRun);
             if reply.is_success() { Ok(()) } else { Err(reply.refused().to_owned()) }
         });
+    }
+
+    /// Runs `store` on the cluster as it would be before Usher's arrival: the CRDs are there, the webhooks are not.
+    #[track_caller]
+    pub fn before_usher<T>(&mut self, store: impl FnOnce(&Api) -> T) -> T {
+        self.remove_usher();
         let stored = store(&self.api);
         block_on(self.cluster.server().apply_manifests()).unwrap();
         self.start_usher();

@@ -6,6 +6,7 @@
 
 mod api;
 mod audit;
+mod bulk;
 mod clusters;
 mod document;
 mod history;
@@ -17,6 +18,7 @@ mod wait;
 use std::sync::LazyLock;
 
 pub use api::{Api, Mode};
+pub use bulk::Arrivals;
 pub use clusters::{TestCluster, exclusive, shared};
 pub use document::{Document, assert_contains, assert_matches, items, manifest, merged, named, text};
 pub use history::{Change, History};
@@ -26,7 +28,7 @@ use tokio::runtime::{Builder, Runtime};
 pub use wait::eventually;
 
 /// Clusters outlive the tests that start them, so their simulators and clients need a runtime that does too.
-fn block_on<T>(future: impl Future<Output = T>) -> T {
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     static RUNTIME: LazyLock<Runtime> =
         LazyLock::new(|| Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap());
     RUNTIME.block_on(future)

@@ -2,7 +2,7 @@
 
 mod causes;
 mod cluster_defaults;
-mod fixtures;
+pub mod fixtures;
 mod gpus;
 mod job_edits;
 mod job_lifecycle;

@@ -1,7 +1,7 @@
 //! The Kthena family. Volcano does not run: a second profile of the scheduler, named `volcano`, binds its pods.
 
 mod children;
-mod fixtures;
+pub mod fixtures;
 mod gangs;
 mod group_rollouts;
 mod interruptions;

@@ -1,0 +1,19 @@
+//! The budgets that are counts.
+
+use crate::harness::shared;
+
+#[test]
+fn a_queued_job_costs_at_most_four_writes_and_one_read() {
+    const JOBS: u32 = 10;
+    let api = shared();
+    // The first job of a namespace also gets it a queue.
+    api.create(crate::kaiwo::fixtures::job("first", "{}")).wait_to_match("status: {status: PENDING}");
+    let audit = api.audit().settle();
+
+    super::jobs::submit(&api, JOBS);
+    api.audit().settle();
+
+    audit.assert_no_failed_write();
+    assert!(audit.count_writes() <= 4 * JOBS, "{} writes", audit.count_writes());
+    assert!(audit.count_reads() <= JOBS, "{} reads", audit.count_reads());
+}
