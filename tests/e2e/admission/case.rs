@@ -12,6 +12,9 @@ pub struct Case {
     pub why: String,
     /// Set when the verdict needs an API server, so that the case does not run offline.
     pub only_online: Option<Needs>,
+    /// Other objects that the verdict depends on. They are stored first, in a namespace of the case's own.
+    #[serde(default)]
+    pub given: Vec<Value>,
     /// Stored first, and then replaced by `object`.
     pub old: Option<Value>,
     pub object: Value,

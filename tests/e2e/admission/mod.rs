@@ -18,15 +18,14 @@ use crate::harness::{
 #[test]
 fn every_case_gets_its_verdict_and_the_same_one_offline() {
     let api = shared();
-    let cluster = snapshot(&api);
+    let cluster = snapshot(&api, Vec::new());
     let cases = case::all();
     assert!(!cases.is_empty());
     let failures: Vec<_> = cases.iter().filter_map(|case| run(case, &api, &cluster)).collect();
     assert!(failures.is_empty(), "{} of {} cases failed:\n\n{}", failures.len(), cases.len(), failures.join("\n\n"));
 }
 
-fn snapshot(api: &Api) -> Snapshot {
-    let mut documents = Vec::new();
+fn snapshot(api: &Api, mut documents: Vec<Value>) -> Snapshot {
     for kind in [KAIWO_CONFIG, KAIWO_QUEUE_CONFIG, FLAVOR, TOPOLOGY, PRIORITY_CLASS] {
         documents.extend(api.list(kind, ""));
     }
@@ -40,11 +39,21 @@ fn snapshot(api: &Api) -> Snapshot {
 }
 
 fn run(case: &Case, api: &Api, cluster: &Snapshot) -> Option<String> {
-    let api = if case.old.is_some() { api.new_namespace() } else { api.clone() };
+    let api = if case.old.is_some() || !case.given.is_empty() { api.new_namespace() } else { api.clone() };
+    let given: Vec<_> = case.given.iter().map(|object| api.create(object).get()).collect();
     if let Some(old) = &case.old {
-        api.create(old.clone());
+        api.create(old);
     }
-    let (online, stored) = submit(&case.object, &api);
+    if given.is_empty() {
+        return judge(case, &api, cluster);
+    }
+    let cluster = snapshot(&api, given);
+    api.eventually("admission to see the given objects", || judge(case, &api, &cluster).map_or(Ok(None), Err))
+}
+
+/// How the case fails, if it does.
+fn judge(case: &Case, api: &Api, cluster: &Snapshot) -> Option<String> {
+    let (online, stored) = submit(&case.object, api);
     let mut object = case.object.clone();
     object["metadata"]["namespace"] = api.namespace.as_str().into();
     let offline = offline::admit(&object, stored.as_ref(), cluster);
