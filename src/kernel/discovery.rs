@@ -55,6 +55,9 @@ pub async fn run(api: Api, partners: Vec<&'static Kind>, caches: Arc<Caches>) ->
 }
 
 async fn watch_definitions(api: &Api, partners: &[&'static Kind], changed: &Notify) {
+    if partners.is_empty() {
+        return;
+    }
     let names: HashSet<_> = partners.iter().map(|kind| kind.crd_name()).collect();
     let definitions = kube::Api::<PartialObjectMeta<CustomResourceDefinition>>::all(api.client.clone());
     let mut events =

@@ -1,5 +1,7 @@
 //! The Beamlit family.
 
+mod traffic;
+
 use crate::{admission::Rules, harness::Api};
 
 pub static RULES: &[Rules] = &[];
