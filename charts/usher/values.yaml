@@ -69,8 +69,16 @@ families:
           memory: 32Mi
         limits:
           memory: 512Mi
+  # Turning this on makes Usher's ServiceAccount as strong as what it grants; see docs/codeflare.md.
+  # Delete all MCADs and InstaScales before you turn it off again.
   codeflare:
     enabled: false
+    # Where MCAD and InstaScale may be installed; at least one. Whoever can run a pod there gains rights across
+    # the cluster. "*" allows all, and suits only a cluster without untrusted users.
+    allowedNamespaces: []
+    # For objects that name no controllerImage.
+    mcadImage: quay.io/project-codeflare/mcad-controller:release-v1.34.1
+    instascaleImage: quay.io/project-codeflare/instascale-controller:v0.0.8
 
 crds:
   # Turn off if something else installs the CRDs. Uninstalling keeps them either way.

@@ -21,6 +21,7 @@ pub mod kueue;
 pub mod names;
 pub mod pod;
 pub mod ray;
+pub mod rbac;
 pub mod selector;
 pub mod version_range;
 pub mod volcano;

@@ -8,4 +8,5 @@ pub mod kthena;
 
 mod cause;
 mod complaint;
+mod deployment_state;
 mod pod_state;

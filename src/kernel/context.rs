@@ -72,10 +72,21 @@ impl<'a> Context<'a> {
     /// Looks for `owner`'s child. A cache cannot see an object that lacks its label, so before one is
     /// called missing the API server is asked.
     pub fn child<T: Shape>(&self, watch: &'static Watch<T>, owner: &Meta, name: &str) -> Child<T> {
-        let unwatched = || self.get_fresh(watch, &owner.namespace, name).inspect(|_| self.polls.set(true));
-        match self.get(watch, &owner.namespace, name).or_else(unwatched) {
+        self.child_if(watch, &owner.namespace, name, |child| child.is_controlled_by(owner))
+    }
+
+    /// As [`Self::child`], for one that cannot refer to its owner and is known by another mark.
+    pub fn child_if<T: Shape>(
+        &self,
+        watch: &'static Watch<T>,
+        namespace: &str,
+        name: &str,
+        is_owned: impl FnOnce(&Meta) -> bool,
+    ) -> Child<T> {
+        let unwatched = || self.get_fresh(watch, namespace, name).inspect(|_| self.polls.set(true));
+        match self.get(watch, namespace, name).or_else(unwatched) {
             None => Child::Missing,
-            Some(child) if child.meta.is_controlled_by(owner) => Child::Owned(child),
+            Some(child) if is_owned(&child.meta) => Child::Owned(child),
             Some(child) => {
                 self.polls.set(true);
                 Child::Foreign(child)

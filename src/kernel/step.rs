@@ -136,6 +136,22 @@ impl Step {
         Self::on(kind, live, Action::Patch(patch))
     }
 
+    /// Creates an object, or patches it where it differs; nothing if it does not. Unlike [`Self::keep`] it also
+    /// undoes what others have added: to any list in the manifest, and at the JSON pointers in `exact`.
+    pub fn hold(manifest: Manifest, live: Option<&Live>, exact: &[&str]) -> Option<Self> {
+        let Some(live) = live else { return Some(Self::create(manifest)) };
+        let mut wanted = live.body.clone();
+        for pointer in exact {
+            wanted.pointer_mut(pointer).map(Value::take);
+        }
+        json_patch::merge(&mut wanted, &manifest.body);
+        let metadata = meta_patch(live.meta, |meta| {
+            meta.labels.extend(manifest.meta.labels);
+            meta.annotations.extend(manifest.meta.annotations);
+        });
+        Self::patch_both(manifest.kind, live.meta, super::merge_patch(&live.body, &wanted), metadata)
+    }
+
     /// Patches whatever `edit` changes in the metadata; nothing if it changes nothing.
     pub fn edit_meta(kind: &'static Kind, live: &Meta, edit: impl FnOnce(&mut Meta)) -> Option<Self> {
         Self::patch_both(kind, live, None, meta_patch(live, edit))
@@ -231,6 +247,17 @@ mod tests {
         assert!(Step::keep(manifest(&data), Some(&live(json!({"a": "1", "b": "2", "theirs": "3"})))).is_none());
         assert!(Step::keep(manifest(&data), Some(&live(json!({"a": "edited", "b": "2"})))).is_some());
         assert!(Step::keep(manifest(&json!({"a": "1"})), Some(&live(data))).is_some());
+    }
+
+    #[test]
+    fn a_held_object_loses_additions_only_in_lists_and_where_it_is_exact() {
+        let wanted = || manifest(&json!({"list": [1], "map": {"ours": 1}}));
+        let body = json!({"data": {"list": [1], "map": {"ours": 1, "theirs": 2}}, "more": 3});
+        let mut live = Live { meta: &Meta::named("ns", "a"), body };
+        assert!(Step::hold(wanted(), Some(&live), &["/absent"]).is_none());
+        live.body["data"]["list"] = json!([1, 2]);
+        let step = Step::hold(wanted(), Some(&live), &["/data/map", "/more"]).unwrap();
+        assert_eq!(step.action, Action::Patch(json!({"data": {"list": [1], "map": {"theirs": null}}, "more": null})));
     }
 
     #[test]

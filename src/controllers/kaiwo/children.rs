@@ -7,7 +7,10 @@ use serde::Deserialize;
 use usher_crds::{LazySpec, Meta, builtin, kaiwo::keys, ray};
 use usher_webhooks::view::{Filter, Shape, Watch};
 
-use crate::controllers::cause::{Cause, Reported, explain};
+use crate::controllers::{
+    cause::{Cause, Reported, explain},
+    deployment_state::DeploymentStatus,
+};
 
 /// Selects whatever belongs to some workload.
 pub const OURS: Filter = Filter::HasLabel(keys::RUN_ID);
@@ -162,14 +165,6 @@ pub struct Deployment {
     status: DeploymentStatus,
 }
 
-#[derive(Debug, Default, Deserialize, PartialEq)]
-#[serde(default, rename_all = "camelCase")]
-struct DeploymentStatus {
-    observed_generation: i64,
-    available_replicas: i64,
-    conditions: Vec<Reported>,
-}
-
 /// The replicas that a Deployment's spec asks for.
 pub fn wanted_replicas(spec: &LazySpec) -> i64 {
     #[derive(Default, Deserialize)]
@@ -184,18 +179,11 @@ impl Shape for Deployment {}
 impl MainKind for Deployment {
     fn progress(&self, meta: &Meta) -> Progress {
         let Self { spec, status } = self;
-        let is_current = status.observed_generation >= meta.generation;
-        let stalled = Reported::find(&status.conditions, "Progressing", false)
-            .filter(|condition| is_current && condition.reason == "ProgressDeadlineExceeded")
-            .map(|condition| {
-                Cause::new("ProgressDeadlineExceeded", explain("the rollout is stuck", &[&condition.message]))
-            });
         Progress {
             was_resumed: true,
-            running: is_current && status.available_replicas >= wanted_replicas(spec),
-            degraded: stalled,
-            pods_refused: Reported::find(&status.conditions, "ReplicaFailure", true)
-                .map(|condition| condition.message.clone()),
+            running: status.has_available(meta, wanted_replicas(spec)),
+            degraded: status.stall(meta).map(|message| Cause::new("ProgressDeadlineExceeded", message)),
+            pods_refused: status.pods_refused(),
             ..Progress::default()
         }
     }

@@ -23,6 +23,8 @@ pub struct Api {
     pub namespace: String,
     pub registries: Registries,
     pub(super) client: kube::Client,
+    /// The headers with which the administrator acts as somebody else.
+    impersonation: Vec<(&'static str, String)>,
     scripts: Scripts,
     environment: Vec<(&'static str, OsString)>,
     audit_log: PathBuf,
@@ -88,6 +90,7 @@ impl Api {
             namespace: "default".to_owned(),
             registries: cluster.registries(),
             client: cluster.client(),
+            impersonation: Vec::new(),
             scripts: cluster.scripts(),
             environment: cluster.environment().unwrap(),
             audit_log: cluster.audit_log(),
@@ -114,6 +117,12 @@ impl Api {
     /// The same cluster from within another namespace.
     pub fn within(&self, namespace: &str) -> Self {
         Self { namespace: namespace.to_owned(), ..self.clone() }
+    }
+
+    /// The same namespace for a user who has only what RBAC gives to that name and those groups.
+    pub fn as_user(&self, name: &str, groups: &[&str]) -> Self {
+        let groups = groups.iter().map(|group| ("impersonate-group", (*group).to_owned()));
+        Self { impersonation: groups.chain([("impersonate-user", name.to_owned())]).collect(), ..self.clone() }
     }
 
     /// A handle, whether or not the object exists.
@@ -246,6 +255,9 @@ impl Api {
         .unwrap();
         if matches!(call, Call::Create(..) | Call::Replace(..) | Call::Patch(..) | Call::PatchPart(..)) {
             *request.uri_mut() = format!("{}&fieldValidation=Strict", request.uri()).parse().unwrap();
+        }
+        for (header, value) in &self.impersonation {
+            request.headers_mut().append(*header, value.parse().unwrap());
         }
         let (head, body) = block_on(self.client.send(request.map(Body::from))).unwrap().into_parts();
         let body = block_on(body.collect_bytes()).unwrap();

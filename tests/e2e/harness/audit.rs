@@ -130,6 +130,11 @@ impl AuditLog {
         times.windows(2).map(|pair| pair[1].duration_since(pair[0]).as_secs_f64()).collect()
     }
 
+    /// Every request, reads included, as its verb and URI.
+    pub fn requests(&self) -> Vec<String> {
+        self.entries().into_iter().map(|entry| format!("{} {}", entry.verb, entry.uri)).collect()
+    }
+
     fn writes(&self, to: impl Fn(&str) -> bool) -> Vec<String> {
         let entries = self.entries().into_iter().filter(|entry| entry.is_write() && to(&entry.object_ref.resource));
         entries.map(|entry| format!("{} {}", entry.verb, entry.uri)).collect()

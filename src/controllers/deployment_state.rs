@@ -1,0 +1,46 @@
+//! What a Deployment's status says about its rollout.
+
+use serde::Deserialize;
+use usher_crds::Meta;
+
+use super::cause::{Reported, explain};
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DeploymentStatus {
+    observed_generation: i64,
+    replicas: i64,
+    updated_replicas: i64,
+    available_replicas: i64,
+    conditions: Vec<Reported>,
+}
+
+impl DeploymentStatus {
+    /// Whether at least `count` pods are available, of any revision.
+    pub fn has_available(&self, deployment: &Meta, count: i64) -> bool {
+        self.describes(deployment) && self.available_replicas >= count
+    }
+
+    /// Whether there are exactly `count` pods, all of them updated and available.
+    pub fn has_rolled_out(&self, deployment: &Meta, count: i64) -> bool {
+        self.has_available(deployment, count)
+            && [self.replicas, self.updated_replicas] == [count; 2]
+            && Reported::find(&self.conditions, "Available", true).is_some()
+    }
+
+    /// What to say of a rollout that is past its deadline.
+    pub fn stall(&self, deployment: &Meta) -> Option<String> {
+        Reported::find(&self.conditions, "Progressing", false)
+            .filter(|condition| self.describes(deployment) && condition.reason == "ProgressDeadlineExceeded")
+            .map(|condition| explain("the rollout is stuck", &[&condition.message]))
+    }
+
+    /// Why pods cannot be created.
+    pub fn pods_refused(&self) -> Option<String> {
+        Reported::find(&self.conditions, "ReplicaFailure", true).map(|condition| condition.message.clone())
+    }
+
+    fn describes(&self, deployment: &Meta) -> bool {
+        self.observed_generation >= deployment.generation
+    }
+}
