@@ -59,13 +59,30 @@ fn role<'a>(
     let mut role =
         yaml(&json!({"apiVersion": format!("{GROUP}/v1"), "kind": kind, "metadata": metadata}))? + "rules:\n";
     for permission in permissions {
-        writeln!(role, "  # {}", permission.reason)?;
-        writeln!(role, "  - apiGroups: {}", json!([permission.group()]))?;
-        writeln!(role, "    resources: [{}]", permission.resources().join(", "))?;
-        if let Some(name) = permission.name {
-            writeln!(role, "    resourceNames: [{name}]")?;
+        let mut rules: String = permission
+            .handed_on
+            .iter()
+            .map(|it| rule(it.api_groups, it.resources, it.resource_names, it.verbs))
+            .collect();
+        if !permission.verbs.is_empty() {
+            rules +=
+                &rule(&[permission.group()], &permission.resources(), permission.name.as_slice(), permission.verbs);
         }
-        writeln!(role, "    verbs: [{}]", permission.verbs.join(", "))?;
+        if !rules.is_empty() {
+            write!(role, "  # {}\n{rules}", permission.reason)?;
+        }
     }
     Ok(role)
+}
+
+fn rule(groups: &[&str], resources: &[impl AsRef<str>], names: &[&str], verbs: &[&str]) -> String {
+    let names = if names.is_empty() { String::new() } else { format!("    resourceNames: [{}]\n", words(names)) };
+    let (groups, resources, verbs) = (json!(groups), words(resources), words(verbs));
+    format!("  - apiGroups: {groups}\n    resources: [{resources}]\n{names}    verbs: [{verbs}]\n")
+}
+
+/// The items of a YAML list on one line, quoted where they must be.
+fn words(items: &[impl AsRef<str>]) -> String {
+    let word = |item: &str| if item.contains(['*', ':']) { json!(item).to_string() } else { item.to_owned() };
+    items.iter().map(|item| word(item.as_ref())).collect::<Vec<_>>().join(", ")
 }

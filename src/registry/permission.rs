@@ -1,4 +1,4 @@
-use usher_crds::{Kind, builtin};
+use usher_crds::{Kind, builtin, rbac::Rule};
 
 pub const WATCH: &[&str] = &["list", "watch"];
 pub const MANAGE: &[&str] = &["get", "list", "watch", "create", "patch", "delete"];
@@ -11,6 +11,8 @@ pub struct Permission {
     pub name: Option<&'static str>,
     pub own_namespace_only: bool,
     pub verbs: &'static [&'static str],
+    /// In place of kinds and verbs, the rules of a role that Usher creates.
+    pub handed_on: &'static [Rule],
     pub reason: &'static str,
 }
 
@@ -28,6 +30,7 @@ impl Permission {
         name: None,
         own_namespace_only: false,
         verbs: &["create"],
+        handed_on: &[],
         reason: "Have the API server validate pod templates. Only dry runs, which RBAC cannot tell apart.",
     };
 
@@ -39,7 +42,7 @@ impl Permission {
     };
 
     pub const fn new(kinds: &'static [&'static Kind], verbs: &'static [&'static str], reason: &'static str) -> Self {
-        Self { kinds, subresource: None, name: None, own_namespace_only: false, verbs, reason }
+        Self { kinds, subresource: None, name: None, own_namespace_only: false, verbs, handed_on: &[], reason }
     }
 
     /// For a controller to write the status of its kind.
@@ -50,6 +53,16 @@ impl Permission {
     /// For an owner's children to carry `blockOwnerDeletion`, where the API server checks that.
     pub const fn owner(kinds: &'static [&'static Kind]) -> Self {
         Self { subresource: Some("finalizers"), ..Self::new(kinds, &["update"], "Be named as the owner of children.") }
+    }
+
+    /// For a controller to create a role of these rules. RBAC lets nobody hand on what they lack, short of `escalate`.
+    pub const fn hand_on(rules: &'static [Rule], reason: &'static str) -> Self {
+        Self { handed_on: rules, ..Self::new(&[], &[], reason) }
+    }
+
+    /// For a plan to ask whether partners' kinds are served, which takes no rule.
+    pub const fn discover(kinds: &'static [&'static Kind]) -> Self {
+        Self::new(kinds, &[], "See whether the kind is served.")
     }
 
     /// Limits the rule to the object of this name.
