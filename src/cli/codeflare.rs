@@ -1,18 +1,49 @@
 //! CodeFlare's flags.
 
+use anyhow::ensure;
 use clap::Args;
+use usher_crds::image_ref::ImageRef;
 use usher_webhooks::codeflare::Settings;
 
-use super::Installation;
+use super::{Installation, values};
 
 #[derive(Args)]
 #[group(id = "codeflare")]
 #[command(next_help_heading = "CodeFlare")]
-pub struct Flags {}
+#[expect(clippy::struct_field_names, reason = "a field's name is its flag's")]
+pub struct Flags {
+    /// Where MCAD and InstaScale may be installed, separated by commas; * for everywhere. Whoever can run a pod
+    /// there gains rights across the cluster.
+    #[arg(long, env = "USHER_CODEFLARE_ALLOWED_NAMESPACES", value_name = "NAMESPACES", value_delimiter = ',', value_parser = namespace_or_any)]
+    codeflare_allowed_namespaces: Vec<String>,
+    /// The image of an MCAD that names none.
+    #[arg(long, env = "USHER_CODEFLARE_MCAD_IMAGE", default_value = Settings::MCAD_IMAGE, value_name = "IMAGE", value_parser = image)]
+    codeflare_mcad_image: String,
+    /// The image of an InstaScale that names none.
+    #[arg(long, env = "USHER_CODEFLARE_INSTASCALE_IMAGE", default_value = Settings::INSTASCALE_IMAGE, value_name = "IMAGE", value_parser = image)]
+    codeflare_instascale_image: String,
+}
 
 impl Flags {
-    #[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "there is no flag yet")]
-    pub fn settings(&self, _installation: &Installation) -> anyhow::Result<Settings> {
-        Ok(Settings::default())
+    pub fn settings(&self, installation: &Installation) -> anyhow::Result<Settings> {
+        // A forgotten list would otherwise uninstall every controller.
+        let is_on = installation.families.iter().any(|family| family.name == "codeflare");
+        ensure!(
+            !(is_on && self.codeflare_allowed_namespaces.is_empty()),
+            "the family codeflare may install nowhere; name the namespaces that you trust in --codeflare-allowed-namespaces"
+        );
+        Ok(Settings {
+            allowed_namespaces: self.codeflare_allowed_namespaces.clone(),
+            mcad_image: self.codeflare_mcad_image.clone(),
+            instascale_image: self.codeflare_instascale_image.clone(),
+        })
     }
+}
+
+fn namespace_or_any(text: &str) -> Result<String, &'static str> {
+    if text == Settings::ANY_NAMESPACE { Ok(text.to_owned()) } else { values::namespace(text) }
+}
+
+fn image(text: &str) -> Result<String, &'static str> {
+    text.parse::<ImageRef>().map(|_| text.to_owned())
 }

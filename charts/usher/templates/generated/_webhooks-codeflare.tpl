@@ -5,5 +5,67 @@
 {{- end }}
 {{- define "usher.codeflare.validate" }}
 {{- if .Values.families.codeflare.enabled }}
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: usher
+      namespace: {{ .Release.Namespace | quote }}
+      path: /validate/codeflare.codeflare.dev/v1alpha1/mcads
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: changes-something
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: mcads.codeflare.codeflare.dev.usher
+  rules:
+  - apiGroups:
+    - codeflare.codeflare.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - mcads
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: usher
+      namespace: {{ .Release.Namespace | quote }}
+      path: /validate/codeflare.codeflare.dev/v1alpha1/instascales
+      port: 443
+  failurePolicy: Fail
+  matchConditions:
+  - expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels
+      != oldObject.metadata.?labels || object.metadata.?annotations !=
+      oldObject.metadata.?annotations
+    name: changes-something
+  - expression: "!has(object.metadata.deletionTimestamp)"
+    name: not-being-deleted
+  name: instascales.codeflare.codeflare.dev.usher
+  rules:
+  - apiGroups:
+    - codeflare.codeflare.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - instascales
+    scope: Namespaced
+  sideEffects: None
+  timeoutSeconds: 5
 {{- end }}
 {{- end }}

@@ -1,0 +1,115 @@
+//! Finding an object's children, and whoever else holds their names.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+use usher_crds::{
+    Labels, Meta, Object, builtin,
+    codeflare::{OWNER_KIND, OWNER_NAME, OWNER_NAMESPACE},
+};
+use usher_webhooks::view::{Filter, Select, Shape, Watch};
+
+use super::table::{Part, Table};
+use crate::kernel::{Child, Context};
+
+const LABELLED: Filter = Filter::HasLabel(OWNER_NAME);
+
+static CONFIG_MAPS: Watch<Body> = Watch::new(&builtin::CONFIG_MAP, LABELLED);
+static ACCOUNTS: Watch<Body> = Watch::new(&builtin::SERVICE_ACCOUNT, LABELLED);
+static DEPLOYMENTS: Watch<Body> = Watch::new(&builtin::DEPLOYMENT, LABELLED);
+pub static ROLES: Watch<Body> = Watch::new(&builtin::CLUSTER_ROLE, LABELLED);
+pub static BINDINGS: Watch<Body> = Watch::new(&builtin::CLUSTER_ROLE_BINDING, LABELLED);
+
+/// The order in which grants are taken away.
+pub static GRANTS: [&Watch<Body>; 2] = [&BINDINGS, &ROLES];
+
+/// All of a child but its metadata. It is raw, since what others have added has to be seen to be removed.
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Body(pub Value);
+
+impl Shape for Body {
+    fn refine(&mut self, _: &mut Meta) {
+        if let Some(fields) = self.0.as_object_mut() {
+            fields.retain(|name, _| !matches!(name.as_str(), "apiVersion" | "kind" | "metadata"));
+        }
+    }
+
+    fn index(&self, meta: &Meta) -> Vec<String> {
+        meta.label(OWNER_NAMESPACE).map(str::to_owned).into_iter().collect()
+    }
+}
+
+/// The place of one child.
+pub struct Slot {
+    pub part: Part,
+    pub watch: &'static Watch<Body>,
+    pub name: String,
+    pub holder: Child<Body>,
+}
+
+impl Slot {
+    pub fn owned(&self) -> Option<&Object<Body>> {
+        if let Child::Owned(child) = &self.holder { Some(child) } else { None }
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.holder, Child::Foreign(_))
+    }
+
+    pub fn is_deployment(&self) -> bool {
+        matches!(self.part, Part::Deployment { .. })
+    }
+}
+
+impl std::fmt::Display for Slot {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} {}", self.watch.source.kind.name, self.name)
+    }
+}
+
+pub fn observe(table: &Table, owner: &Meta, cx: &Context) -> Vec<Slot> {
+    let slot = |&(part, _): &(Part, _)| {
+        let watch = match part {
+            Part::ConfigMap { .. } => &CONFIG_MAPS,
+            Part::Account => &ACCOUNTS,
+            Part::Role => &ROLES,
+            Part::Binding { .. } => &BINDINGS,
+            Part::Deployment { .. } => &DEPLOYMENTS,
+        };
+        let name = table.name(part, owner);
+        let holder = if part.is_grant() {
+            cx.child_if(watch, "", &name, |grant| is_labelled_for(table, owner, grant))
+        } else {
+            cx.child(watch, owner, &name)
+        };
+        Slot { part, watch, name, holder }
+    };
+    table.children.iter().map(slot).collect()
+}
+
+pub fn owner_labels(table: &Table, owner: &Meta) -> Labels {
+    let labels = [(OWNER_KIND, table.kind().name), (OWNER_NAMESPACE, &owner.namespace), (OWNER_NAME, &owner.name)];
+    labels.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// `owner`'s roles or bindings, whatever their names.
+pub fn grants(watch: &'static Watch<Body>, table: &Table, owner: &Meta, cx: &Context) -> Vec<Arc<Object<Body>>> {
+    let mut grants = cx.indexed(watch, &owner.namespace);
+    grants.retain(|grant| is_labelled_for(table, owner, &grant.meta));
+    grants
+}
+
+/// As [`grants`], but that there are none is the API server's own word.
+pub fn last_grants(watch: &'static Watch<Body>, table: &Table, owner: &Meta, cx: &Context) -> Vec<Arc<Object<Body>>> {
+    let mut grants = grants(watch, table, owner, cx);
+    if grants.is_empty() {
+        grants = cx.list_fresh(watch, "", Select::Label(OWNER_NAMESPACE, owner.namespace.clone()));
+        grants.retain(|grant| is_labelled_for(table, owner, &grant.meta));
+    }
+    grants
+}
+
+fn is_labelled_for(table: &Table, owner: &Meta, grant: &Meta) -> bool {
+    owner_labels(table, owner).iter().all(|(key, value)| grant.label(key) == Some(value))
+}

@@ -1,0 +1,174 @@
+//! What each child should be, and the step that makes it so.
+//!
+//! Lists are compared whole, so their items spell out the defaults that the API server would fill in.
+
+use k8s_openapi::{
+    api::{
+        apps::v1::{DeploymentSpec, DeploymentStrategy},
+        core::v1::{Container, ContainerPort, HTTPGetAction, PodSpec, PodTemplateSpec, Probe, ResourceRequirements},
+        rbac::v1::{RoleRef, Subject},
+    },
+    apimachinery::pkg::{
+        api::resource::Quantity,
+        apis::meta::v1::{LabelSelector, ObjectMeta},
+        util::intstr::IntOrString,
+    },
+};
+use serde_json::{Value, json};
+use usher_crds::{
+    Labels, Meta,
+    builtin::{CLUSTER_ROLE, SERVICE_ACCOUNT},
+    codeflare::CONFIG_HASH,
+    pod::ResourceList,
+    sha256_hex, to_json,
+};
+
+use super::{
+    children::{Slot, owner_labels},
+    table::{Part, Program, Table},
+};
+use crate::kernel::{Live, Manifest, Step};
+
+const PROBE_PORT: i32 = 8081;
+
+/// Where nothing may stay that the manifest lacks.
+const EXACT: &[&str] =
+    &["/data", "/binaryData", "/spec/strategy", "/spec/template/spec/initContainers", "/spec/template/spec/volumes"];
+const SCRAPE_MARKS: &[&str] = &[
+    "/spec/template/metadata/annotations/prometheus.io~1scrape",
+    "/spec/template/metadata/annotations/prometheus.io~1port",
+];
+/// What no patch can put right. To drop an `aggregationRule`, RBAC demands every right there is.
+const FIXED: [&str; 3] = ["/roleRef", "/spec/selector", "/aggregationRule"];
+
+/// The children of one valid object.
+pub struct Manifests<'a> {
+    pub table: &'a Table,
+    pub owner: &'a Meta,
+    pub program: &'a Program,
+}
+
+impl Manifests<'_> {
+    /// Creates or repairs the child, or deletes it to make way for a new one. Nothing if it is right.
+    pub fn step(&self, slot: &Slot) -> Option<Step> {
+        let (kind, live) = (slot.watch.source.kind, slot.owned());
+        let body = self.body(slot.part, live.map_or(&Value::Null, |live| &live.body.0));
+        if let Some(live) = live.filter(|live| FIXED.iter().any(|at| live.body.0.pointer(at) != body.pointer(at))) {
+            // The old pod must be gone before a new Deployment starts another.
+            let delete = if slot.is_deployment() { Step::delete_foreground } else { Step::delete };
+            return Some(delete(kind, &live.meta));
+        }
+        let live = live.map(|live| Live { meta: &live.meta, body: live.body.0.clone() });
+        let exact = [EXACT, if self.table.has_metrics { SCRAPE_MARKS } else { &[] }].concat();
+        Step::hold(Manifest { kind, meta: self.meta(slot), body }, live.as_ref(), &exact)
+    }
+
+    fn meta(&self, slot: &Slot) -> Meta {
+        let mut meta =
+            Meta { name: slot.name.clone(), labels: owner_labels(self.table, self.owner), ..Meta::default() };
+        if !slot.part.is_grant() {
+            meta.namespace.clone_from(&self.owner.namespace);
+            meta.owner_references.push(self.owner.as_controller(self.table.kind()));
+        }
+        match slot.part {
+            Part::ConfigMap { component } => meta.labels.extend(self.app_labels(Some(component))),
+            Part::Deployment { component } => meta.labels.extend(self.app_labels(component)),
+            Part::Account | Part::Role | Part::Binding { .. } => {}
+        }
+        meta
+    }
+
+    fn app_labels(&self, component: Option<&str>) -> Labels {
+        let app = ("app".to_owned(), format!("{}{}", self.table.app_prefix, self.owner.name));
+        std::iter::once(app).chain(component.map(|component| ("component".to_owned(), component.to_owned()))).collect()
+    }
+
+    fn body(&self, part: Part, live: &Value) -> Value {
+        match part {
+            Part::ConfigMap { .. } => json!({"data": self.program.settings}),
+            Part::Account => json!({}),
+            Part::Role => json!({"rules": self.table.rules}),
+            Part::Binding { built_in } => {
+                let name = built_in.map_or_else(|| self.table.name(Part::Role, self.owner), str::to_owned);
+                let role = RoleRef { api_group: CLUSTER_ROLE.group.into(), kind: CLUSTER_ROLE.name.into(), name };
+                let account = Subject {
+                    api_group: None,
+                    kind: SERVICE_ACCOUNT.name.into(),
+                    name: self.table.name(Part::Account, self.owner),
+                    namespace: Some(self.owner.namespace.clone()),
+                };
+                json!({"roleRef": role, "subjects": [account]})
+            }
+            Part::Deployment { component } => json!({"spec": self.deployment(component, main_container(live))}),
+        }
+    }
+
+    fn deployment(&self, component: Option<&str>, live_container: &Value) -> DeploymentSpec {
+        let hash = sha256_hex(to_json(&self.program.settings).to_string().as_bytes(), 64);
+        let mut annotations = Labels::from([(CONFIG_HASH.into(), hash)]);
+        if let Some(port) = self.program.metrics_port {
+            annotations.insert("prometheus.io/scrape".into(), true.to_string());
+            annotations.insert("prometheus.io/port".into(), port.to_string());
+        }
+        let (labels, annotations) = (Some(self.app_labels(component)), Some(annotations));
+        let pod = PodSpec {
+            service_account_name: Some(self.table.name(Part::Account, self.owner)),
+            containers: vec![self.container(live_container)],
+            volumes: self.program.volumes.clone(),
+            ..PodSpec::default()
+        };
+        DeploymentSpec {
+            replicas: Some(1),
+            // Neither controller holds an election, so two must never run at once.
+            strategy: Some(DeploymentStrategy { type_: Some("Recreate".into()), rolling_update: None }),
+            selector: LabelSelector { match_labels: Some(self.app_labels(None)), match_expressions: None },
+            template: PodTemplateSpec {
+                metadata: Some(ObjectMeta { labels, annotations, ..ObjectMeta::default() }),
+                spec: Some(pod),
+            },
+            ..DeploymentSpec::default()
+        }
+    }
+
+    fn container(&self, live: &Value) -> Container {
+        let Program { image, resources, container, metrics_port, .. } = self.program;
+        // Kubernetes picks a pull policy by the image's tag.
+        let picked = live["imagePullPolicy"].as_str().filter(|_| live["image"] == *image).map(str::to_owned);
+        let metrics = |container_port| ContainerPort {
+            name: Some("metrics".into()),
+            container_port,
+            protocol: Some("TCP".into()),
+            ..ContainerPort::default()
+        };
+        let (requests, limits) = (quantities(&resources.requests), quantities(&resources.limits));
+        Container {
+            image: Some(image.clone()),
+            image_pull_policy: container.image_pull_policy.clone().or(picked),
+            resources: Some(ResourceRequirements { requests, limits, claims: None }),
+            ports: metrics_port.map(|port| vec![metrics(port)]),
+            termination_message_path: Some("/dev/termination-log".into()),
+            termination_message_policy: Some("File".into()),
+            ..container.clone()
+        }
+    }
+}
+
+pub fn main_container(deployment: &Value) -> &Value {
+    &deployment["spec"]["template"]["spec"]["containers"][0]
+}
+
+pub fn probe(path: &str, period_seconds: i32, timeout_seconds: i32) -> Probe {
+    let (path, scheme) = (Some(path.to_owned()), Some("HTTP".to_owned()));
+    Probe {
+        http_get: Some(HTTPGetAction { path, scheme, port: IntOrString::Int(PROBE_PORT), ..HTTPGetAction::default() }),
+        period_seconds: Some(period_seconds),
+        timeout_seconds: Some(timeout_seconds),
+        success_threshold: Some(1),
+        failure_threshold: Some(3),
+        ..Probe::default()
+    }
+}
+
+fn quantities(list: &ResourceList) -> Option<std::collections::BTreeMap<String, Quantity>> {
+    (!list.is_empty()).then(|| list.iter().map(|(name, amount)| (name.clone(), Quantity(amount.to_string()))).collect())
+}
