@@ -1,13 +1,30 @@
-//! The CodeFlare family.
+//! The CodeFlare family. RBAC is real; pods are simulated, so neither installed controller ever runs.
 
+mod access;
+mod children;
+mod drift;
+mod fixtures;
+mod neighbours;
+mod obstacles;
+mod removal;
+mod restarts;
+
+use usher_crds::codeflare as api;
+use usher_webhooks::codeflare as rules;
+
+use self::fixtures::{INSTASCALE, MCAD};
 use crate::{admission::Rules, harness::Api};
 
-pub static RULES: &[Rules] = &[];
+pub static RULES: &[Rules] =
+    &[(&rules::mcad::HOOK, Some(api::mcad::definition)), (&rules::instascale::HOOK, Some(api::instascale::definition))];
 
 /// What the test clusters add to `usher serve`.
 pub fn arguments() -> Vec<String> {
-    Vec::new()
+    vec!["--codeflare-allowed-namespaces=*".to_owned()]
 }
 
 /// Removes what a test may have left that would matter to the next one on its cluster. Usher is stopped.
-pub fn reset(_api: &Api) {}
+pub fn reset(api: &Api) {
+    api.delete_everywhere(MCAD);
+    api.delete_everywhere(INSTASCALE);
+}
