@@ -43,6 +43,28 @@ families:
       githubAPI: ""
   beamlit:
     enabled: true
+    # A Secret in the release's namespace with the base64 of CLIENT_ID:CLIENT_SECRET. It turns on the workspace sync.
+    token:
+      secretName: ""
+      key: token
+    # The workspace API. Empty means https://api.beamlit.com/v0. It is never contacted without a token.
+    baseUrl: ""
+    # Let the sync change and delete remote objects that no operator made.
+    adoptExisting: false
+    # What $workspace stands for in a path prefix while the sync is off.
+    workspace: ""
+    # For models that name none: a remoteBackend, and the namespaces that may use it. See docs/beamlit.md.
+    defaultRemoteBackend: {}
+    # Where External metrics are read: kubernetes (the external metrics API) or prometheus.
+    metricInformer:
+      type: kubernetes
+      prometheus:
+        address: ""
+    # The time between readings, and how long they must be high, low or failing before offloading follows.
+    interval: 5s
+    window: 5s
+    cooldown: 30s
+    staleAfter: 2m
     # The proxy that carries the requests of offloaded Services. See docs/gateway.md.
     gateway:
       # Without it nothing is offloaded, and models are still synced.
