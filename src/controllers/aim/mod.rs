@@ -17,6 +17,7 @@
 pub mod artifact;
 pub mod model;
 pub mod model_source;
+pub mod runtime_config;
 pub mod service;
 pub mod template;
 pub mod template_cache;
@@ -29,4 +30,6 @@ mod managed;
 mod names;
 mod pass;
 mod pods;
+#[cfg(test)]
+mod rehearsal;
 mod status;
