@@ -35,7 +35,7 @@ pub use name_part::clean_name_part;
 pub use profile::{Metric, Precision, ProfileType};
 pub use routing::{GatewayRef, Routing};
 pub use status::{Reference, Scope, State};
-pub use weights::{CacheMode, WeightSource};
+pub use weights::{CacheMode, WeightSource, headroom_percent};
 
 use crate::Kind;
 

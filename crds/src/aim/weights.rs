@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::schema;
-use crate::{Quantity, pod::EnvVar};
+use super::{keys, schema};
+use crate::{Meta, Quantity, pod::EnvVar};
 
 api_structs! {
     #[schemars(extend("required" = ["modelId", "sourceUri"]))]
@@ -28,4 +28,9 @@ pub enum CacheMode {
     Dedicated,
     #[default]
     Shared,
+}
+
+/// The headroom in an object's annotation, unless that is absent or malformed.
+pub fn headroom_percent(meta: &Meta) -> Option<i32> {
+    meta.annotation(keys::PVC_HEADROOM_PERCENT)?.trim().parse().ok().filter(|percent| *percent >= 0)
 }

@@ -3,7 +3,7 @@ use usher_crds::{
     aim::artifact::{ArtifactSpec, KIND},
 };
 
-use super::{Rules, fields, references::References, rules::hook};
+use super::{Rules, fields, references, rules::hook};
 use crate::{Findings, Hook, view::View};
 
 pub static HOOK: Hook = hook::<ArtifactSpec>(&KIND);
@@ -38,6 +38,7 @@ impl Rules for ArtifactSpec {
     }
 
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
-        References::of(meta, view).config(&self.runtime_config_name, findings);
+        fields::headroom_annotation(meta, findings);
+        references::config(&self.runtime_config_name, meta, view, findings);
     }
 }

@@ -3,8 +3,8 @@
 use std::{collections::HashSet, fmt::Display};
 
 use usher_crds::{
-    Amount, Duration,
-    aim::{Cpu, Gpu, Hardware, Routing, WeightSource, env, runtime_config::Storage},
+    Amount, Duration, Meta,
+    aim::{Cpu, Gpu, Hardware, Routing, WeightSource, env, headroom_percent, keys, runtime_config::Storage},
     gpu_model::GpuModel,
     image_ref::ImageRef,
     names::Syntax,
@@ -12,7 +12,10 @@ use usher_crds::{
 };
 
 use super::path_template::PathTemplate;
-use crate::{Findings, findings::quoted};
+use crate::{
+    Findings,
+    findings::{key_path, quoted},
+};
 
 const PROTOCOLS: [&str; 3] = ["XET", "HF_TRANSFER", "HTTP"];
 
@@ -148,6 +151,13 @@ pub(super) fn fill_model_id(id: &mut String, source_uri: &str) {
 
 pub(super) fn storage(storage: &Storage, findings: &mut Findings) {
     names(&[("storage.defaultStorageClassName", &storage.default_storage_class_name)], findings);
+}
+
+pub(super) fn headroom_annotation(meta: &Meta, findings: &mut Findings) {
+    if meta.annotation(keys::PVC_HEADROOM_PERCENT).is_some() && headroom_percent(meta).is_none() {
+        let path = key_path("metadata.annotations", keys::PVC_HEADROOM_PERCENT);
+        findings.warn(path, "is ignored; write a whole number such as 20");
+    }
 }
 
 pub(super) fn routing(routing: &Routing, findings: &mut Findings) {

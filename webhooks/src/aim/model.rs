@@ -7,7 +7,7 @@ use usher_crds::{
     names::Syntax,
 };
 
-use super::{Rules, fields, references::References, rules::hook};
+use super::{Rules, fields, references, rules::hook};
 use crate::{Findings, Hook, view::View};
 
 pub static HOOK: Hook = hook::<ModelSpec>(&KIND);
@@ -40,7 +40,7 @@ impl Rules for ModelSpec {
     }
 
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
-        References::of(meta, view).config(&self.runtime_config_name, findings);
+        references::config(&self.runtime_config_name, meta, view, findings);
     }
 }
 

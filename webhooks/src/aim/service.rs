@@ -1,13 +1,20 @@
 use usher_crds::{
     Meta,
     aim::{
-        CacheMode, Scope,
+        CacheMode,
         service::{CachingMode, KIND, ModelChoice, ServiceSpec},
     },
     names::Syntax,
 };
 
-use super::{Rules, autoscaling, fields, path_template::PathTemplate, references::References, rules::hook};
+use super::{
+    Rules, autoscaling,
+    cluster::{nearest, templates},
+    fields,
+    path_template::PathTemplate,
+    references,
+    rules::hook,
+};
 use crate::{Findings, Hook, findings::quoted, view::View};
 
 pub static HOOK: Hook = hook::<ServiceSpec>(&KIND);
@@ -66,17 +73,18 @@ impl Rules for ServiceSpec {
     }
 
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
-        let references = References::of(meta, view);
         let model = self.model.name.as_deref().unwrap_or_default().trim();
-        references.model("spec.model.name", model, findings);
+        references::model("spec.model.name", model, meta, view, findings);
         let path = "spec.template.name";
-        if let Some(other) = references.template(path, Scope::Unknown, &self.template.name, findings)
-            && !model.is_empty()
-            && other != model
-        {
-            findings.warn(path, format_args!("is a template of the model {}, not of {}", quoted(other), quoted(model)));
+        match nearest(view, templates, &meta.namespace, &self.template.name) {
+            None => references::warn_absent(path, "template", &self.template.name, findings),
+            Some(template) if !model.is_empty() && template.body.spec.model_name != model => {
+                let (other, model) = (quoted(&template.body.spec.model_name), quoted(model));
+                findings.warn(path, format_args!("is a template of the model {other}, not of {model}"));
+            }
+            Some(_) => {}
         }
-        let routing = references.config(&self.runtime_config_name, findings).routing_for(&self.routing);
+        let routing = references::config(&self.runtime_config_name, meta, view, findings).routing_for(&self.routing);
         if routing.enabled == Some(true) && routing.gateway_ref.is_none() {
             findings
                 .warn("spec.routing.gatewayRef", "is set neither here nor in a runtime config, so no route is made");

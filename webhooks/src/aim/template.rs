@@ -3,7 +3,7 @@ use usher_crds::{
     aim::template::{CLUSTER_KIND, KIND, TemplateSpec},
 };
 
-use super::{Rules, fields, references::References, rules::hook};
+use super::{Rules, fields, references, rules::hook};
 use crate::{Findings, Hook, view::View};
 
 pub static HOOK: Hook = hook::<TemplateSpec>(&KIND);
@@ -42,8 +42,7 @@ impl Rules for TemplateSpec {
     }
 
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
-        let references = References::of(meta, view);
-        references.model("spec.modelName", &self.model_name, findings);
-        references.config(&self.runtime_config_name, findings);
+        references::model("spec.modelName", &self.model_name, meta, view, findings);
+        references::config(&self.runtime_config_name, meta, view, findings);
     }
 }

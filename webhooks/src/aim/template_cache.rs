@@ -1,12 +1,37 @@
+use std::sync::Arc;
+
 use usher_crds::{
-    Meta,
-    aim::template_cache::{KIND, TemplateCacheSpec},
+    Meta, Object,
+    aim::{
+        Scope,
+        template::{self, Template},
+        template_cache::{KIND, TemplateCacheSpec},
+    },
 };
 
-use super::{Rules, fields, references::References, rules::hook};
+use super::{
+    Rules,
+    cluster::{CLUSTER_TEMPLATES, TEMPLATES, nearest, templates},
+    fields, references,
+    rules::hook,
+};
 use crate::{Findings, Hook, view::View};
 
 pub static HOOK: Hook = hook::<TemplateCacheSpec>(&KIND);
+
+/// The template that a cache in `namespace` names, or else what was looked for.
+pub fn template_of(
+    spec: &TemplateCacheSpec,
+    namespace: &str,
+    view: &View,
+) -> Result<Arc<Object<Template>>, &'static str> {
+    let name = &spec.template_name;
+    match spec.template_scope {
+        Scope::Namespace => view.get(&TEMPLATES, namespace, name).ok_or(template::KIND.name),
+        Scope::Cluster => view.get(&CLUSTER_TEMPLATES, "", name).ok_or(template::CLUSTER_KIND.name),
+        Scope::Merged | Scope::Unknown => nearest(view, templates, namespace, name).ok_or("template"),
+    }
+}
 
 impl Rules for TemplateCacheSpec {
     const HAS_DEFAULTS: bool = true;
@@ -29,8 +54,10 @@ impl Rules for TemplateCacheSpec {
     }
 
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
-        let references = References::of(meta, view);
-        references.template("spec.templateName", self.template_scope, &self.template_name, findings);
-        references.config(&self.runtime_config_name, findings);
+        fields::headroom_annotation(meta, findings);
+        if let Err(kinds) = template_of(self, &meta.namespace, view) {
+            references::warn_absent("spec.templateName", kinds, &self.template_name, findings);
+        }
+        references::config(&self.runtime_config_name, meta, view, findings);
     }
 }
