@@ -1,11 +1,11 @@
 use usher_crds::{
-    Kind,
+    Definition, Kind,
     aim::{artifact, model, model_source, runtime_config, service, template, template_cache},
-    builtin::{AUTOSCALER, CLAIM, CLUSTER_ROLE, EVENT, JOB, NAMESPACE, NODE, POD, ROLE_BINDING, SECRET},
+    builtin::{AUTOSCALER, CLAIM, CLUSTER_ROLE, EVENT, JOB, NODE, POD, ROLE_BINDING, SECRET},
     gateway_api::HTTP_ROUTE,
     kserve::INFERENCE_SERVICE,
 };
-use usher_webhooks::aim as rules;
+use usher_webhooks::{Hook, aim as rules};
 
 use super::{
     Entry, Family, Permission, Role,
@@ -34,7 +34,7 @@ pub static FAMILY: Family = Family {
         Entry {
             definition: Some(runtime_config::definition),
             hook: Some(&rules::runtime_config::HOOK),
-            controllers: Vec::new,
+            controllers: plans::runtime_config::controllers,
             permissions: &[Permission::new(CONFIGS, WATCH, "Read runtime configs."), Permission::status(CONFIGS)],
         },
         twin(runtime_config::cluster_definition, &rules::runtime_config::CLUSTER_HOOK),
@@ -90,7 +90,6 @@ pub static FAMILY: Family = Family {
                 Permission::new(&[&template_cache::KIND], MANAGE, "Read caches, and make them for services."),
                 Permission::status(&[&template_cache::KIND]),
                 Permission::owner(&[&template_cache::KIND]),
-                Permission::new(&[&NAMESPACE], READ, "Skip cleaning up in a namespace that is being deleted."),
             ],
         },
         Entry {
@@ -101,11 +100,7 @@ pub static FAMILY: Family = Family {
                 Permission::new(&[&artifact::KIND], MANAGE, "Read artifacts, and make them for caches."),
                 Permission::status(&[&artifact::KIND]),
                 Permission::owner(&[&artifact::KIND]),
-                Permission::new(
-                    &[&CLAIM],
-                    &["get", "list", "watch", "create", "patch"],
-                    "Make and grow the volumes for weights.",
-                ),
+                Permission::new(&[&CLAIM], MANAGE, "Make and grow volumes, and replace a claim that cannot get one."),
                 Permission::new(
                     &[&ROLE_BINDING],
                     &["get", "list", "watch", "create", "patch"],
@@ -131,6 +126,6 @@ pub static FAMILY: Family = Family {
     ],
 };
 
-const fn twin(definition: fn() -> usher_crds::Definition, hook: &'static usher_webhooks::Hook) -> Entry {
+const fn twin(definition: fn() -> Definition, hook: &'static Hook) -> Entry {
     Entry { definition: Some(definition), hook: Some(hook), controllers: Vec::new, permissions: &[] }
 }

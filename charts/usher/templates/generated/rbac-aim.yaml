@@ -82,10 +82,6 @@ rules:
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimtemplatecaches/finalizers]
     verbs: [update]
-  # Skip cleaning up in a namespace that is being deleted.
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [get, list, watch]
   # Read artifacts, and make them for caches.
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimartifacts]
@@ -98,10 +94,10 @@ rules:
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimartifacts/finalizers]
     verbs: [update]
-  # Make and grow the volumes for weights.
+  # Make and grow volumes, and replace a claim that cannot get one.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   # Let each namespace's download pods report progress.
   - apiGroups: ["rbac.authorization.k8s.io"]
     resources: [rolebindings]
