@@ -22,6 +22,7 @@ pub struct Context<'a> {
     ledger: &'a Ledger,
     /// The plan saw a stranger's object or one that no watch covers, so it has to look again unprompted.
     pub(super) polls: Cell<bool>,
+    pub(super) runs_alone: Cell<bool>,
     /// None in a rehearsal.
     calls: Option<&'a Calls>,
     pub(super) asked: RefCell<Asked>,
@@ -52,7 +53,15 @@ impl<'a> Deref for Context<'a> {
 
 impl<'a> Context<'a> {
     pub(super) fn new(view: &'a View<'a>, now: Timestamp, ledger: &'a Ledger, calls: Option<&'a Calls>) -> Self {
-        Self { view, now, ledger, polls: Cell::new(false), calls, asked: RefCell::default() }
+        Self {
+            view,
+            now,
+            ledger,
+            polls: Cell::new(false),
+            runs_alone: Cell::new(false),
+            calls,
+            asked: RefCell::default(),
+        }
     }
 
     /// The latest answer to a call, if it has one yet. The call is made for as long as plans go on asking,
@@ -67,6 +76,12 @@ impl<'a> Context<'a> {
         let answer = running.answer::<C>();
         asked.running.push(running);
         answer
+    }
+
+    /// Has this plan made and carried out while no other that asks for this is. So it sees all that those wrote,
+    /// and can keep a limit that spans objects.
+    pub fn run_alone(&self) {
+        self.runs_alone.set(true);
     }
 
     /// Looks for `owner`'s child. A cache cannot see an object that lacks its label, so before one is

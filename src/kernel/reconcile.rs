@@ -5,7 +5,11 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 use anyhow::{Context as _, anyhow, bail};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream::FuturesUnordered};
 use k8s_openapi::jiff::Timestamp;
-use tokio::{sync::mpsc, task::JoinSet, time::Instant};
+use tokio::{
+    sync::{Mutex, mpsc},
+    task::JoinSet,
+    time::Instant,
+};
 use tracing::Instrument;
 use usher_webhooks::view::{Answers, Key, Need, View};
 
@@ -53,7 +57,7 @@ pub async fn run(
     let executor = Executor::new(api.clone(), caches.clone());
     let calls = Arc::new(Calls::new(Outside::new(api.clone(), caches.store.clone()), &schedule));
 
-    let mut workers = JoinSet::new();
+    let (mut workers, solitude) = (JoinSet::new(), Arc::<Mutex<()>>::default());
     for (index, controller) in controllers.iter().enumerate() {
         let keys = controller.primary.map_or(vec![Key::default()], |source| {
             caches.want(source.everywhere());
@@ -66,6 +70,7 @@ pub async fn run(
             index,
             executor: executor.writing_as(controller.manager),
             calls: calls.clone(),
+            solitude: solitude.clone(),
             caches: caches.clone(),
             schedule: schedule.clone(),
             controllers: controllers.clone(),
@@ -95,6 +100,8 @@ struct Lane {
     index: usize,
     executor: Executor,
     calls: Arc<Calls>,
+    /// Held, among all controllers, by the one plan that runs alone.
+    solitude: Arc<Mutex<()>>,
     caches: Arc<Caches>,
     schedule: Arc<Schedule>,
     controllers: Arc<[Controller]>,
@@ -107,6 +114,7 @@ struct Attempt {
     planned: Option<(Plan, Option<Subject>)>,
     needs: Vec<Need>,
     polls: bool,
+    runs_alone: bool,
     asked: Asked,
 }
 
@@ -167,15 +175,21 @@ impl Lane {
 
     async fn reconcile(&self, turn: &mut Turn) -> anyhow::Result<Ending> {
         let mut answers = Answers::new();
-        let started = Instant::now();
+        let (started, mut solitude) = (Instant::now(), None);
         for _ in 0..ROUNDS {
             let planning = Instant::now();
-            let Attempt { planned, needs, polls, asked } = self.plan(turn, &answers);
+            let Attempt { planned, needs, polls, runs_alone, asked } = self.plan(turn, &answers);
             turn.plan_time = planning.elapsed();
             if !needs.is_empty() {
                 if !self.meet(needs, &mut answers).await? {
                     return Ok(Ending::Waiting);
                 }
+                continue;
+            }
+            if !runs_alone {
+                solitude = None;
+            } else if solitude.is_none() {
+                solitude = Some(self.solitude.lock().await);
                 continue;
             }
             let started_calls = asked.new.into_iter().map(|question| self.calls.start(question));
@@ -208,8 +222,8 @@ impl Lane {
         let view = View::new(&self.caches.store).with_answers(answers).reporting_to(&note);
         let context = Context::new(&view, Timestamp::now(), &turn.memory.ledger, Some(&self.calls));
         let planned = (self.controller().plan)(&turn.key, &context);
-        let (polls, asked) = (context.polls.get(), context.asked.into_inner());
-        Attempt { planned, needs: view.into_needs(), polls, asked }
+        let (polls, runs_alone, asked) = (context.polls.get(), context.runs_alone.get(), context.asked.into_inner());
+        Attempt { planned, needs: view.into_needs(), polls, runs_alone, asked }
     }
 
     /// Fetches what a plan asked for. False if it has to wait for a cache instead.

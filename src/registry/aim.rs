@@ -43,7 +43,11 @@ pub static FAMILY: Family = Family {
             hook: Some(&rules::model_source::HOOK),
             controllers: plans::model_source::controllers,
             permissions: &[
-                Permission::new(&[&model_source::KIND], WATCH, "Read model sources."),
+                Permission::new(
+                    &[&model_source::KIND],
+                    &["get", "list", "watch", "patch"],
+                    "Read model sources, and note what each was last synced for.",
+                ),
                 Permission::status(&[&model_source::KIND]),
                 Permission::owner(&[&model_source::KIND]),
                 Permission::new(&[&SECRET], READ, "Log in to registries with the pull secrets that objects name."),

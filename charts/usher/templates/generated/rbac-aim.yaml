@@ -14,10 +14,10 @@ rules:
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimruntimeconfigs/status, aimclusterruntimeconfigs/status]
     verbs: [patch]
-  # Read model sources.
+  # Read model sources, and note what each was last synced for.
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimclustermodelsources]
-    verbs: [list, watch]
+    verbs: [get, list, watch, patch]
   # Report the status.
   - apiGroups: ["aim.eai.amd.com"]
     resources: [aimclustermodelsources/status]

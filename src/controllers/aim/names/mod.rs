@@ -66,7 +66,8 @@ pub fn recommended_template(model: &str, image: &str, deployment: &RecommendedDe
         join(&[gpu_model, &count])
     };
     let profile = join(&[&gpus, metric.get(..3).unwrap_or(metric), precision]);
-    let hashed = join(&[model, image, gpu_model, &count, metric, precision, if tell_apart { profile_id } else { "" }]);
+    let hashed = join(&[model, image, gpu_model, &count, metric, precision]);
+    let hashed = if tell_apart { format!("{hashed}-{profile_id}") } else { hashed };
     Name::of(image).part(&profile).input(hashed).finish(4)
 }
 
