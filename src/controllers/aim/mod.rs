@@ -30,6 +30,7 @@ mod managed;
 mod names;
 mod pass;
 mod pods;
+mod pull_secrets;
 #[cfg(test)]
 mod rehearsal;
 mod status;

@@ -1,7 +1,5 @@
 //! The parties that a model's image brings in: its registry, and the containers of its Jobs.
 
-#![allow(dead_code, reason = "the scenarios that use these follow")]
-
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
