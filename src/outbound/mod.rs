@@ -5,4 +5,6 @@ pub mod metrics;
 pub mod oauth;
 pub mod pod_log;
 pub mod registry;
+pub mod route_check;
+mod trusted;
 pub mod workspace;

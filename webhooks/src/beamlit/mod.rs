@@ -1,5 +1,24 @@
-//! Beamlit's rules.
+//! Beamlit's rules: validation of ModelDeployment, ToolDeployment and Policy. Their defaults are all in the schemas.
+//!
+//! The first two are judged and planned alike, as an [`offloader::Offloader`].
 
+pub mod backend;
+pub mod claims;
+pub mod cluster;
+pub mod model_deployment;
+pub mod offloader;
+pub mod policy;
+pub mod service;
+pub mod tool_deployment;
+
+mod faults;
+mod metrics;
 mod settings;
+mod warnings;
 
-pub use settings::Settings;
+pub use settings::{DefaultBackend, Gateway, Settings, Timers, WorkspaceAccess};
+
+const OFFLOADING: &str = "spec.offloadingConfig";
+const BACKEND: &str = "spec.offloadingConfig.remoteBackend";
+const SERVICE_REF: &str = "spec.serviceRef";
+const METRIC_SERVICE_REF: &str = "spec.metricServiceRef";

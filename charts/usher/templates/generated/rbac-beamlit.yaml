@@ -1,3 +1,116 @@
 {{- /* Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated */}}
 {{- if .Values.families.beamlit.enabled }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: usher-beamlit
+rules:
+  # Read ModelDeployments, and hold them until cleaned up.
+  - apiGroups: ["deployment.beamlit.com"]
+    resources: [modeldeployments]
+    verbs: [list, watch, patch]
+  # Report the status.
+  - apiGroups: ["deployment.beamlit.com"]
+    resources: [modeldeployments/status]
+    verbs: [patch]
+  # Ask whether a requester may redirect a Service.
+  - apiGroups: ["authorization.k8s.io"]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  # Follow a workload's health.
+  - apiGroups: ["apps"]
+    resources: [deployments, statefulsets, daemonsets, replicasets]
+    verbs: [list, watch]
+  # Rewire and restore a Service, and keep its twin.
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, watch, create, patch, delete]
+  # Point a rewired Service at the gateway.
+  - apiGroups: ["discovery.k8s.io"]
+    resources: [endpointslices]
+    verbs: [list, watch, create, patch, delete]
+  # Keep its pods discoverable.
+  - apiGroups: [""]
+    resources: [endpoints]
+    verbs: [list, watch, create, patch]
+  # Read remote credentials. RBAC cannot limit this to their label.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list, watch]
+  # Keep tenants' backends away from cluster IPs.
+  - apiGroups: ["networking.k8s.io"]
+    resources: [servicecidrs]
+    verbs: [list, watch]
+  # Know which pods to measure, and what they request.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  # Read CPU and memory usage.
+  - apiGroups: ["metrics.k8s.io"]
+    resources: [pods]
+    verbs: [list]
+  # Read Pods and Object metrics.
+  - apiGroups: ["custom.metrics.k8s.io"]
+    resources: ["*"]
+    verbs: [get, list]
+  # Read External metrics.
+  - apiGroups: ["external.metrics.k8s.io"]
+    resources: ["*"]
+    verbs: [list]
+  # Read ToolDeployments, and hold them until cleaned up.
+  - apiGroups: ["deployment.beamlit.com"]
+    resources: [tooldeployments]
+    verbs: [list, watch, patch]
+  # Report the status.
+  - apiGroups: ["deployment.beamlit.com"]
+    resources: [tooldeployments/status]
+    verbs: [patch]
+  # Read Policies, and hold them until their copies are deleted.
+  - apiGroups: ["authorization.beamlit.com"]
+    resources: [policies]
+    verbs: [list, watch, patch]
+  # Report the status.
+  - apiGroups: ["authorization.beamlit.com"]
+    resources: [policies/status]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: usher-beamlit
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: usher-beamlit
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: usher-beamlit
+  namespace: {{ .Release.Namespace | quote }}
+rules:
+  # Write the gateway's routes. Naming their owner needs delete.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [usher-gateway-routes]
+    verbs: [patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: usher-beamlit
+  namespace: {{ .Release.Namespace | quote }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: usher-beamlit
+subjects:
+- kind: ServiceAccount
+  name: usher
+  namespace: {{ .Release.Namespace | quote }}
 {{- end }}

@@ -1,0 +1,767 @@
+{{- /* Generated from src/registry; rewrite it with USHER_REGENERATE=1 cargo test generated */}}
+{{- if and .Values.crds.install .Values.families.beamlit.enabled }}
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  name: modeldeployments.deployment.beamlit.com
+spec:
+  group: deployment.beamlit.com
+  names:
+    kind: ModelDeployment
+    listKind: ModelDeploymentList
+    plural: modeldeployments
+    singular: modeldeployment
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.model
+      name: Model
+      type: string
+    - jsonPath: .spec.environment
+      name: Environment
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.offloading.percentage
+      name: Offload
+      type: integer
+    - jsonPath: .status.offloading.reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Sends some of a model's requests to a remote backend while its workload is down
+          or busy. Where Usher has a token, it also mirrors the model to a Beamlit
+          workspace.
+        properties:
+          spec:
+            description: The workload, its Service, and when to offload.
+            properties:
+              enabled:
+                default: true
+                description: >-
+                  False stops offloading, restores the Service, and disables the model in the
+                  workspace.
+                type: boolean
+              environment:
+                default: production
+                description: The model's environment in the workspace, and $environment in a path prefix.
+                type: string
+              metricServiceRef:
+                description: >-
+                  The Service of the model's metrics, whose port is told to the workspace.
+                  Offloading does not need it.
+                properties:
+                  apiVersion:
+                    description: The object's group and version. May be left out.
+                    type: string
+                  fieldPath:
+                    description: Ignored.
+                    type: string
+                  kind:
+                    description: The object's kind.
+                    type: string
+                  name:
+                    description: The object's name.
+                    type: string
+                  namespace:
+                    description: Empty, or the namespace of the object that refers to it.
+                    type: string
+                  resourceVersion:
+                    description: Ignored.
+                    type: string
+                  targetPort:
+                    description: >-
+                      One of the Service's own ports, and not the pod's port behind it. Absent or 0
+                      means its only port.
+                    format: int64
+                    type: integer
+                  uid:
+                    description: Ignored.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              model:
+                description: The model's name in the workspace, and $model in a path prefix.
+                type: string
+              modelSourceRef:
+                description: >-
+                  The Deployment, StatefulSet, DaemonSet or ReplicaSet that serves the model.
+                  Usher never changes it.
+                properties:
+                  apiVersion:
+                    description: The object's group and version. May be left out.
+                    type: string
+                  fieldPath:
+                    description: Ignored.
+                    type: string
+                  kind:
+                    description: The object's kind.
+                    type: string
+                  name:
+                    description: The object's name.
+                    type: string
+                  namespace:
+                    description: Empty, or the namespace of the object that refers to it.
+                    type: string
+                  resourceVersion:
+                    description: Ignored.
+                    type: string
+                  uid:
+                    description: Ignored.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+              offloadingConfig:
+                description: Turns offloading on, even when empty.
+                properties:
+                  behavior:
+                    default: {}
+                    description: How much is offloaded.
+                    properties:
+                      percentage:
+                        default: 100
+                        description: >-
+                          The share of requests that goes remote while a metric is reached. While no pod
+                          is ready, all do.
+                        format: int32
+                        maximum: 100
+                        minimum: 0
+                        type: integer
+                    type: object
+                  metrics:
+                    default: []
+                    description: >-
+                      Thresholds, any one of which starts offloading. With none, only a workload that
+                      is down does.
+                    items:
+                      properties:
+                        containerResource:
+                          description: What one container of each pod uses of a resource.
+                          properties:
+                            container:
+                              description: The container's name.
+                              type: string
+                            name:
+                              description: cpu or memory.
+                              type: string
+                            target:
+                              description: >-
+                                The level at which the metric counts as reached. A sample from Prometheus must
+                                be above it.
+                              properties:
+                                averageUtilization:
+                                  description: "For Utilization: usage as a percentage of the requests."
+                                  format: int64
+                                  type: integer
+                                averageValue:
+                                  description: "For AverageValue: that sum for each pod."
+                                  x-kubernetes-int-or-string: true
+                                type:
+                                  description: Utilization, Value or AverageValue.
+                                  type: string
+                                value:
+                                  description: "For Value: the sum of all samples."
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - container
+                          - name
+                          - target
+                          type: object
+                        external:
+                          description: >-
+                            A metric from the external metrics API or, where the administrator has set that
+                            up, from Prometheus.
+                          properties:
+                            metric:
+                              description: What to read.
+                              properties:
+                                name:
+                                  description: >-
+                                    The metric's name. With Prometheus, that of an External metric may be any
+                                    PromQL expression.
+                                  type: string
+                                selector:
+                                  description: Narrows the metric by its labels.
+                                  properties:
+                                    matchExpressions:
+                                      description: Further requirements, all of which must hold.
+                                      items:
+                                        description: A test on one label.
+                                        properties:
+                                          key:
+                                            description: The label's key.
+                                            type: string
+                                          operator:
+                                            description: In, NotIn, Exists or DoesNotExist.
+                                            type: string
+                                          values:
+                                            description: The values for In and NotIn.
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: Labels that must be present with these values.
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              required:
+                              - name
+                              type: object
+                            target:
+                              description: >-
+                                The level at which the metric counts as reached. A sample from Prometheus must
+                                be above it.
+                              properties:
+                                averageUtilization:
+                                  description: "For Utilization: usage as a percentage of the requests."
+                                  format: int64
+                                  type: integer
+                                averageValue:
+                                  description: "For AverageValue: that sum for each pod."
+                                  x-kubernetes-int-or-string: true
+                                type:
+                                  description: Utilization, Value or AverageValue.
+                                  type: string
+                                value:
+                                  description: "For Value: the sum of all samples."
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - metric
+                          - target
+                          type: object
+                        object:
+                          description: A custom metric of one object in this namespace.
+                          properties:
+                            describedObject:
+                              description: The object that is measured.
+                              properties:
+                                apiVersion:
+                                  description: Its group and version; v1 if empty.
+                                  type: string
+                                kind:
+                                  description: Its kind, which must be namespaced.
+                                  type: string
+                                name:
+                                  description: Its name.
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              type: object
+                            metric:
+                              description: What to read.
+                              properties:
+                                name:
+                                  description: >-
+                                    The metric's name. With Prometheus, that of an External metric may be any
+                                    PromQL expression.
+                                  type: string
+                                selector:
+                                  description: Narrows the metric by its labels.
+                                  properties:
+                                    matchExpressions:
+                                      description: Further requirements, all of which must hold.
+                                      items:
+                                        description: A test on one label.
+                                        properties:
+                                          key:
+                                            description: The label's key.
+                                            type: string
+                                          operator:
+                                            description: In, NotIn, Exists or DoesNotExist.
+                                            type: string
+                                          values:
+                                            description: The values for In and NotIn.
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: Labels that must be present with these values.
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              required:
+                              - name
+                              type: object
+                            target:
+                              description: >-
+                                The level at which the metric counts as reached. A sample from Prometheus must
+                                be above it.
+                              properties:
+                                averageUtilization:
+                                  description: "For Utilization: usage as a percentage of the requests."
+                                  format: int64
+                                  type: integer
+                                averageValue:
+                                  description: "For AverageValue: that sum for each pod."
+                                  x-kubernetes-int-or-string: true
+                                type:
+                                  description: Utilization, Value or AverageValue.
+                                  type: string
+                                value:
+                                  description: "For Value: the sum of all samples."
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - describedObject
+                          - metric
+                          - target
+                          type: object
+                        pods:
+                          description: A custom metric of each of the workload's pods.
+                          properties:
+                            metric:
+                              description: What to read.
+                              properties:
+                                name:
+                                  description: >-
+                                    The metric's name. With Prometheus, that of an External metric may be any
+                                    PromQL expression.
+                                  type: string
+                                selector:
+                                  description: Narrows the metric by its labels.
+                                  properties:
+                                    matchExpressions:
+                                      description: Further requirements, all of which must hold.
+                                      items:
+                                        description: A test on one label.
+                                        properties:
+                                          key:
+                                            description: The label's key.
+                                            type: string
+                                          operator:
+                                            description: In, NotIn, Exists or DoesNotExist.
+                                            type: string
+                                          values:
+                                            description: The values for In and NotIn.
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: Labels that must be present with these values.
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              required:
+                              - name
+                              type: object
+                            target:
+                              description: >-
+                                The level at which the metric counts as reached. A sample from Prometheus must
+                                be above it.
+                              properties:
+                                averageUtilization:
+                                  description: "For Utilization: usage as a percentage of the requests."
+                                  format: int64
+                                  type: integer
+                                averageValue:
+                                  description: "For AverageValue: that sum for each pod."
+                                  x-kubernetes-int-or-string: true
+                                type:
+                                  description: Utilization, Value or AverageValue.
+                                  type: string
+                                value:
+                                  description: "For Value: the sum of all samples."
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - metric
+                          - target
+                          type: object
+                        resource:
+                          description: What the workload's pods use of a resource.
+                          properties:
+                            name:
+                              description: cpu or memory.
+                              type: string
+                            target:
+                              description: >-
+                                The level at which the metric counts as reached. A sample from Prometheus must
+                                be above it.
+                              properties:
+                                averageUtilization:
+                                  description: "For Utilization: usage as a percentage of the requests."
+                                  format: int64
+                                  type: integer
+                                averageValue:
+                                  description: "For AverageValue: that sum for each pod."
+                                  x-kubernetes-int-or-string: true
+                                type:
+                                  description: Utilization, Value or AverageValue.
+                                  type: string
+                                value:
+                                  description: "For Value: the sum of all samples."
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - name
+                          - target
+                          type: object
+                        type:
+                          description: >-
+                            Resource, ContainerResource, Pods, Object or External. Give the block of that
+                            name, and no other.
+                          type: string
+                      required:
+                      - type
+                      type: object
+                    type: array
+                  remoteBackend:
+                    description: >-
+                      Where offloaded requests go. A ModelDeployment without one uses the cluster's
+                      default backend.
+                    properties:
+                      authConfig:
+                        description: >-
+                          Credentials written in the object, for all its readers to see. Prefer
+                          credentialsSecretRef.
+                        properties:
+                          oauthConfig:
+                            description: What OAuth's client credentials grant needs.
+                            properties:
+                              clientId:
+                                description: The client's identifier.
+                                type: string
+                              clientSecret:
+                                description: The client's secret.
+                                type: string
+                              tokenUrl:
+                                description: Where tokens are fetched.
+                                type: string
+                            required:
+                            - clientId
+                            - clientSecret
+                            - tokenUrl
+                            type: object
+                          type:
+                            description: The kind of credentials.
+                            enum:
+                            - oauth
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      credentialsSecretRef:
+                        description: >-
+                          A Secret in this namespace, labelled beamlit.com/remote-credentials=true, that
+                          holds either apiKey, or clientId, clientSecret and tokenUrl.
+                        properties:
+                          name:
+                            description: The Secret's name.
+                            type: string
+                        type: object
+                      headersToAdd:
+                        additionalProperties:
+                          type: string
+                        description: Headers for remote requests. They replace the caller's of the same name.
+                        type: object
+                      host:
+                        description: >-
+                          A name or address, with an optional port. Write a Service of this namespace as
+                          NAME.NAMESPACE.svc.
+                        type: string
+                      pathPrefix:
+                        description: >-
+                          Put in front of each request's path. On a ModelDeployment it may hold
+                          $workspace, $model and $environment.
+                        type: string
+                      scheme:
+                        default: http
+                        description: With https the backend's certificate is verified.
+                        enum:
+                        - http
+                        - https
+                        type: string
+                    required:
+                    - host
+                    type: object
+                type: object
+              policies:
+                default: []
+                description: Constraints that the workspace puts on its copy of the model.
+                items:
+                  properties:
+                    apiVersion:
+                      description: The object's group and version. May be left out.
+                      type: string
+                    fieldPath:
+                      description: Ignored.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: Empty, or the namespace of the object that refers to it.
+                      type: string
+                    refType:
+                      default: remotePolicy
+                      description: >-
+                        remotePolicy names a policy in the workspace, and localPolicy a Policy in this
+                        namespace.
+                      enum:
+                      - remotePolicy
+                      - localPolicy
+                      type: string
+                    resourceVersion:
+                      description: Ignored.
+                      type: string
+                    uid:
+                      description: Ignored.
+                      type: string
+                  required:
+                  - refType
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
+              serverlessConfig:
+                description: How the workspace scales its copy. Usher only passes it on.
+                properties:
+                  lastPodRetentionPeriod:
+                    description: How long the last replica stays when idle.
+                    type: string
+                  maxNumReplicas:
+                    default: 10
+                    description: The most remote replicas.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  metric:
+                    description: What the workspace scales on.
+                    type: string
+                  minNumReplicas:
+                    default: 0
+                    description: The fewest remote replicas. kubectl scale sets this.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  scaleDownDelay:
+                    description: How long to wait before scaling down.
+                    type: string
+                  scaleUpMinimum:
+                    description: The fewest replicas to start when scaling up.
+                    format: int64
+                    minimum: 2
+                    type: integer
+                  stableWindow:
+                    description: The time over which the metric is averaged.
+                    type: string
+                  target:
+                    description: The value that it aims for.
+                    type: string
+                type: object
+              serviceRef:
+                description: >-
+                  The Service that callers use. For offloading, Usher points this port of it at
+                  the gateway.
+                properties:
+                  apiVersion:
+                    description: The object's group and version. May be left out.
+                    type: string
+                  fieldPath:
+                    description: Ignored.
+                    type: string
+                  kind:
+                    description: The object's kind.
+                    type: string
+                  name:
+                    description: The object's name.
+                    type: string
+                  namespace:
+                    description: Empty, or the namespace of the object that refers to it.
+                    type: string
+                  resourceVersion:
+                    description: Ignored.
+                    type: string
+                  targetPort:
+                    description: >-
+                      One of the Service's own ports, and not the pod's port behind it. Absent or 0
+                      means its only port.
+                    format: int64
+                    type: integer
+                  uid:
+                    description: Ignored.
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+            required:
+            - model
+            - modelSourceRef
+            type: object
+          status:
+            description: Where requests go now.
+            properties:
+              conditions:
+                description: >-
+                  Ready, Routed, MetricsAvailable while metrics are read and, on a
+                  ModelDeployment, Synced.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              createdAtOnBeamlit:
+                description: When the workspace created the copy.
+                format: date-time
+                type: string
+              gatewayPort:
+                description: The gateway's port for those requests.
+                format: int32
+                type: integer
+              metricPort:
+                description: The pod's port behind metricServiceRef.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: The metadata.generation that this status describes.
+                format: int64
+                type: integer
+              offloading:
+                description: The share of requests that goes remote, and why.
+                properties:
+                  metricTrigger:
+                    description: Whether the metrics call for offloading.
+                    type: boolean
+                  metricsHash:
+                    description: A digest of the metrics that the trigger is about.
+                    type: string
+                  percentage:
+                    description: From 0 to 100.
+                    format: int32
+                    type: integer
+                  reading:
+                    description: >-
+                      High if a metric is reached, Low if all were read and none is, and otherwise
+                      Failed.
+                    enum:
+                    - High
+                    - Low
+                    - Failed
+                    type: string
+                  readingSince:
+                    description: The time of the first in the present run of such readings.
+                    format: date-time
+                    type: string
+                  reason:
+                    description: Disabled, NotRouted, SourceNotFound, Unhealthy, MetricReached or Normal.
+                    type: string
+                type: object
+              offloadingStatus:
+                description: Whether that share is above 0.
+                type: boolean
+              readyReplicas:
+                description: The workload's ready pods.
+                format: int32
+                type: integer
+              remote:
+                description: The name that this object holds in the workspace.
+                properties:
+                  environment:
+                    description: A model's environment.
+                    type: string
+                  hash:
+                    description: A digest of what was last sent with success.
+                    type: string
+                  name:
+                    description: The copy's name.
+                    type: string
+                  pending:
+                    description: True from just before a write until it has succeeded.
+                    type: boolean
+                  replaces:
+                    description: After a rename, the earlier copies that are still to be deleted, latest first.
+                    items:
+                      properties:
+                        environment:
+                          description: A model's environment.
+                          type: string
+                        hash:
+                          description: A digest of what was last sent with success.
+                          type: string
+                        name:
+                          description: The copy's name.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              rewiredService:
+                description: The Service whose requests pass through the gateway, until it is fully restored.
+                type: string
+              servingPort:
+                description: The pod's port behind serviceRef.
+                format: int32
+                type: integer
+              updatedAtOnBeamlit:
+                description: When the workspace last changed the copy.
+                format: date-time
+                type: string
+              workspace:
+                description: The workspace that holds the copy.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        specReplicasPath: .spec.serverlessConfig.minNumReplicas
+        statusReplicasPath: .status.readyReplicas
+      status: {}
+{{- end }}

@@ -1,0 +1,47 @@
+//! Conditions, and the events that go with their changes.
+
+use usher_crds::{
+    Conditions,
+    beamlit::status::{METRICS_AVAILABLE, READY, ROUTED, SYNCED},
+};
+
+use crate::{
+    controllers::cause::Cause,
+    kernel::{Context, Notice},
+};
+
+pub const DISABLED: &str = "Disabled";
+pub const INVALID_SPEC: &str = "InvalidSpec";
+pub const PENDING: &str = "Pending";
+pub const SYNC_DISABLED: &str = "SyncDisabled";
+
+/// A condition's content: true with this cause, or false with that.
+pub type Outcome = Result<Cause, Cause>;
+
+pub fn set(conditions: &mut Conditions, type_: &str, outcome: &Outcome, cx: &Context) {
+    let (Ok(cause) | Err(cause)) = outcome;
+    conditions.set(type_, outcome.is_ok(), cause.reason, &cause.message, cx.now);
+}
+
+/// Sets `Ready` from `fault` and the other conditions, and gives the events for all that has changed since `old`.
+pub fn conclude(
+    conditions: &mut Conditions,
+    old: &Conditions,
+    fault: Option<Cause>,
+    generation: i64,
+    cx: &Context,
+) -> Vec<Notice> {
+    let failing = [ROUTED, SYNCED].into_iter().filter_map(|type_| conditions.failing(type_));
+    let blocking = failing.filter(|it| it.reason != DISABLED && it.reason != SYNC_DISABLED);
+    // An object that waits for its sync says why, and not merely that it waits.
+    let blocking = blocking.min_by_key(|it| it.reason == PENDING).map(|it| (it.reason.clone(), it.message.clone()));
+    match fault.map(|cause| (cause.reason.to_owned(), cause.message)).or(blocking) {
+        Some((reason, message)) => conditions.set(READY, false, &reason, &message, cx.now),
+        None => conditions.set(READY, true, READY, "all that the spec asks for is in place", cx.now),
+    }
+    conditions.observe(generation);
+
+    let bad_news = [READY, METRICS_AVAILABLE].into_iter().filter_map(|type_| conditions.news(old, type_, false));
+    let warnings = bad_news.filter(|it| it.reason != PENDING).map(|it| Notice::warning(&it.reason, &it.message));
+    warnings.chain(conditions.news(old, SYNCED, true).map(|it| Notice::normal(SYNCED, &it.message))).collect()
+}

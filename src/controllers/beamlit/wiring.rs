@@ -1,0 +1,141 @@
+//! Whether an object's Service should be rewired, and to what route.
+
+use std::{sync::Arc, time::Duration};
+
+use k8s_openapi::jiff::Timestamp;
+use usher_crds::{Object, beamlit::keys};
+use usher_webhooks::beamlit::{
+    offloader::{Offloader, wanting_service},
+    service::{self, SERVICES, Service, ServicePort, Tenancy},
+};
+
+use super::{
+    cluster::{deadline, gateway_endpoints, route_secret},
+    references::{PORT_NOT_FOUND, about, find_service},
+    remote_backend,
+    status::{DISABLED, INVALID_SPEC},
+};
+use crate::{
+    controllers::cause::Cause,
+    gateway::route::{DEFAULT_KEY, Entry, Route},
+    kernel::Context,
+};
+
+pub const SUSPENDED: &str = "Suspended";
+
+pub struct Wiring {
+    pub service: Arc<Object<Service>>,
+    /// The one of its ports that goes through the gateway.
+    pub port: ServicePort,
+    /// With no port of the gateway yet.
+    pub route: Route,
+}
+
+impl Wiring {
+    /// Whether the Service bears this object's mark.
+    pub fn is_held_by(&self, object: &Object<Offloader>) -> bool {
+        Tenancy::of(&self.service.meta).is_some_and(|tenancy| tenancy.uid == object.meta.uid)
+    }
+}
+
+/// An error is the reason why the Service must be left alone, or restored.
+pub fn of(object: &Object<Offloader>, cx: &Context) -> Result<Wiring, Cause> {
+    let Object { meta, body } = object;
+    let disabled = |message| Err(Cause::new(DISABLED, message));
+    match &body.spec.offloading_config {
+        _ if meta.is_terminating() => return disabled("the object is being deleted"),
+        _ if !body.spec.is_enabled() => return disabled("spec.enabled is false"),
+        None => return disabled("there is no spec.offloadingConfig"),
+        Some(_) => {}
+    }
+    let (breach, offloading) = (body.breach(meta, cx).filter(|breach| breach.stops_routing), body.spec.offloading());
+    let Some((reference, config)) = offloading.filter(|_| breach.is_none()) else {
+        return Err(Cause::new(INVALID_SPEC, breach.map(|breach| breach.message).unwrap_or_default()));
+    };
+    let service = find_service(cx, &meta.namespace, reference)?;
+    let port = service.body.port(reference.target_port);
+    if let Some(clause) = service::obstacle(&service, port.as_ref().ok().copied(), cx) {
+        return Err(about("ServiceUnsupported", &service, clause));
+    }
+    let port = port.map_err(|clause| about(PORT_NOT_FOUND, &service, &clause))?.clone();
+    check_rivals(object, &service, cx)?;
+    let resolved = remote_backend::resolve(object, config, port.port, cx)?;
+    let route = Route {
+        namespace: meta.namespace.clone(),
+        name: meta.name.clone(),
+        port: 0,
+        local_service: service::twin_name(&service.meta),
+        local_port_name: port.name.clone(),
+        percentage: body.status.offloading.percentage.and_then(|share| share.try_into().ok()).unwrap_or(0),
+        path_prefix: resolved.path_prefix,
+        environment: resolved.environment,
+        remote: resolved.remote,
+    };
+    check_gateway(&service, cx)?;
+    check_room(&meta.uid, &route, cx)?;
+    Ok(Wiring { service, port, route })
+}
+
+fn check_rivals(object: &Object<Offloader>, service: &Object<Service>, cx: &Context) -> Result<(), Cause> {
+    let meta = &service.meta;
+    let wanting = wanting_service(cx, &meta.namespace, &meta.name);
+    let oldest =
+        wanting.first().map(|it| Tenancy { kind: it.body.role.kind().name, name: &it.meta.name, uid: &it.meta.uid });
+    if let Some(Tenancy { kind, name, .. }) = Tenancy::of(meta).or(oldest).filter(|it| it.uid != object.meta.uid) {
+        return Err(about("ServiceConflict", service, &format!("is offloaded by {kind} {name}")));
+    }
+    match cx.get(&SERVICES, &meta.namespace, &service::twin_name(meta)) {
+        Some(other) if !service::is_twin_of(&other, meta) => {
+            Err(about("NameTaken", &other, "exists, and Usher needs that name"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Until when `usher restore-services` keeps every Service as its owner wrote it, if it does now.
+pub fn suspended_until(cx: &Context) -> Option<Timestamp> {
+    deadline(&route_secret(cx)?.meta, keys::SUSPENDED_UNTIL, Duration::ZERO).filter(|until| cx.now < *until)
+}
+
+/// An address family of the Service in which no gateway pod is ready.
+pub fn family_without_gateway<'a>(service: &'a Object<Service>, cx: &Context) -> Option<&'a String> {
+    service.body.spec.ip_families.iter().find(|family| gateway_endpoints(cx, family).is_empty())
+}
+
+/// Whether Usher has taken the selector, and is not giving it back.
+pub fn is_cut_over(service: &Object<Service>) -> bool {
+    service.meta.annotation(keys::ORIGINAL_SELECTOR).is_some() && !is_restoring(service)
+}
+
+pub fn is_restoring(service: &Object<Service>) -> bool {
+    service.meta.annotation(keys::RESTORING_SINCE).is_some()
+}
+
+fn check_gateway(service: &Object<Service>, cx: &Context) -> Result<(), Cause> {
+    if let Some(until) = suspended_until(cx) {
+        return Err(Cause::new(SUSPENDED, format!("usher restore-services has suspended offloading until {until}")));
+    }
+    let Some(family) = family_without_gateway(service, cx) else { return Ok(()) };
+    let grace_ends = deadline(&service.meta, keys::GATEWAY_LOST_AT, cx.settings().beamlit.timers.gateway_grace);
+    if is_cut_over(service) && grace_ends.is_none_or(|end| cx.now < end) {
+        return Ok(());
+    }
+    let (namespace, name) = (&cx.settings().namespace, &cx.settings().beamlit.gateway.service);
+    Err(Cause::new(
+        "GatewayUnavailable",
+        format!("Service {namespace}/{name} has no ready pod with an {family} address"),
+    ))
+}
+
+fn check_room(uid: &str, route: &Route, cx: &Context) -> Result<(), Cause> {
+    let longest = Route { port: u16::MAX, percentage: 100, ..route.clone() };
+    longest
+        .encode()
+        .map_err(|error| Cause::new("RouteTooLarge", format!("{error}; shorten its headers or credentials")))?;
+    let ports = cx.settings().beamlit.gateway.ports.len();
+    let others = route_secret(cx).filter(|secret| !secret.body.data.contains_key(uid));
+    if others.is_some_and(|secret| secret.body.data.keys().filter(|key| *key != DEFAULT_KEY).count() >= ports) {
+        return Err(Cause::new("NoFreePort", format!("all {ports} ports of the gateway are in use")));
+    }
+    Ok(())
+}

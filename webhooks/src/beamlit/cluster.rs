@@ -1,0 +1,81 @@
+//! The workloads and Secrets that objects refer to. Each is watched only in the namespaces that do so.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use k8s_openapi::{ByteString, apimachinery::pkg::util::intstr::IntOrString};
+use serde::Deserialize;
+use usher_crds::{
+    LazySpec, Object,
+    beamlit::{keys, offloading::Reference},
+    builtin::{DAEMON_SET, DEPLOYMENT, REPLICA_SET, SECRET, STATEFUL_SET},
+    selector::Selector,
+};
+
+use super::service::ServicePort;
+use crate::view::{Filter, Shape, View, Watch};
+
+pub(super) static WORKLOADS: [Watch<Workload>; 4] = [
+    Watch::per_namespace(&DEPLOYMENT, Filter::All),
+    Watch::per_namespace(&STATEFUL_SET, Filter::All),
+    Watch::per_namespace(&DAEMON_SET, Filter::All),
+    Watch::per_namespace(&REPLICA_SET, Filter::All),
+];
+
+/// Only a Secret that its owner has labelled may leave the cluster.
+pub static CREDENTIALS: Watch<Secret> = Watch::per_namespace(&SECRET, Filter::Label(keys::REMOTE_CREDENTIALS, "true"));
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Secret {
+    pub data: BTreeMap<String, ByteString>,
+}
+
+impl Shape for Secret {}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Workload {
+    pub spec: WorkloadSpec,
+    status: WorkloadStatus,
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct WorkloadSpec {
+    pub selector: Selector,
+    pub template: LazySpec,
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct WorkloadStatus {
+    /// A DaemonSet has its own name for it.
+    #[serde(alias = "numberReady")]
+    ready_replicas: i32,
+}
+
+impl Shape for Workload {}
+
+impl Workload {
+    pub fn find(view: &View, namespace: &str, source: &Reference) -> Option<Arc<Object<Self>>> {
+        view.get(WORKLOADS.iter().find(|watch| watch.source.kind.name == source.kind)?, namespace, &source.name)
+    }
+
+    pub fn ready_pods(&self) -> i32 {
+        self.status.ready_replicas
+    }
+
+    /// The pods' port behind a Service's port, unless that is a name which no container has.
+    pub fn port_behind(&self, port: &ServicePort) -> Option<i32> {
+        let name = match &port.target_port {
+            None => return Some(port.port),
+            Some(IntOrString::Int(number)) => return Some(*number),
+            Some(IntOrString::String(name)) => name,
+        };
+        let template: k8s_openapi::api::core::v1::PodTemplateSpec = self.spec.template.read().ok()?;
+        let spec = template.spec?;
+        let containers = spec.containers.into_iter().chain(spec.init_containers.unwrap_or_default());
+        let mut ports = containers.flat_map(|container| container.ports.unwrap_or_default());
+        ports.find(|port| port.name.as_ref() == Some(name)).map(|port| port.container_port)
+    }
+}
