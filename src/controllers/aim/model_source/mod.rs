@@ -52,7 +52,8 @@ fn advance(pass: &mut Pass, spec: &ModelSourceSpec, status: &mut ModelSourceStat
     let inputs = digest(&(pass.meta.generation, &secrets.versions));
     let has_new_inputs = pass.meta.annotation(SYNCED_INPUTS) != Some(&inputs);
     let syncing = || Health::progressing("Syncing", "the registry is being listed");
-    if status.status == State::Ready {
+    // For its first seconds, a write that the API server refuses shows in that condition alone.
+    if status.status == State::Ready && status.conditions.failing("DependenciesReachable").is_none() {
         if has_new_inputs || has_lost_one {
             return pass.report(FILTERS, syncing());
         }

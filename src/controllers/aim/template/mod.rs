@@ -5,6 +5,8 @@ mod discovery;
 mod job;
 mod output;
 mod profile;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
