@@ -30,11 +30,12 @@ pub(super) async fn serve(client: Client, service: Arc<DynamicObject>, script: S
     let (namespace, predictor) = (service.namespace().unwrap_or_default(), &service.data["spec"]["predictor"]);
     let name = format!("{}-predictor", service.name_any());
     let labels = json!({LABEL: service.name_any()});
-    let metadata = json!({"labels": labels, "ownerReferences": [service.controller_owner_ref(&resource())]});
+    let owners = [service.controller_owner_ref(&resource())];
+    let metadata = |name: &str| json!({"name": name, "labels": labels, "ownerReferences": owners});
     let replicas = predictor["minReplicas"].as_i64().unwrap_or(1);
     let pod: Map<String, Value> =
         POD_FIELDS.iter().filter_map(|&field| Some((field.to_owned(), predictor.get(field)?.clone()))).collect();
-    let deployment = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": {
+    let deployment = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata(&name), "spec": {
         "replicas": replicas,
         "selector": {"matchLabels": labels},
         "template": {"metadata": {"labels": labels}, "spec": pod},
@@ -53,7 +54,7 @@ pub(super) async fn serve(client: Client, service: Arc<DynamicObject>, script: S
         let object = Patch::Apply(json!({
             "apiVersion": "autoscaling/v2",
             "kind": "HorizontalPodAutoscaler",
-            "metadata": metadata,
+            "metadata": metadata(&autoscaler),
             "spec": {
                 "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name},
                 "minReplicas": least,
