@@ -130,7 +130,7 @@ fn a_tenants_backend_and_token_endpoint_are_reached_only_where_they_are_allowed(
 }
 
 #[test]
-fn dot_segments_and_tunnels_are_refused_before_either_side_sees_them() {
+fn dot_segments_tunnels_and_too_many_headers_are_refused_before_either_side_sees_them() {
     let proxy = Proxy::start(&[]);
     for (head, status) in [("GET /a/../b", "400"), ("GET /%2E", "400"), ("TRACE /", "405"), ("CONNECT a.test:1", "405")]
     {
@@ -138,5 +138,6 @@ fn dot_segments_and_tunnels_are_refused_before_either_side_sees_them() {
         assert_eq!(answer.outcome(), status, "{head}");
         assert_matches(&serde_json::from_str(&answer.body).unwrap(), "error: {type: gateway_error}");
     }
+    assert_eq!(proxy.call(&format!("GET /{}", "\nX-A: 1".repeat(100)), "").outcome(), "431");
     assert_eq!(proxy.pod.requests().len() + proxy.remote.requests().len(), 0);
 }
