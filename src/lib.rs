@@ -14,6 +14,7 @@ mod metrics;
 mod outbound;
 mod process;
 mod registry;
+mod restore_services;
 mod serve;
 
 pub use cli::main;

@@ -5,6 +5,7 @@ mod beamlit;
 mod codeflare;
 mod gateway;
 mod logs;
+mod restore_services;
 mod values;
 
 use std::{fmt::Display, io::Write, net::SocketAddr, process::ExitCode, time::Duration};
@@ -37,6 +38,8 @@ enum Command {
     Manifests(Installation),
     /// Share the requests of offloaded Services between their pods and remote backends. The chart runs it.
     Gateway(Box<gateway::Gateway>),
+    /// Give every offloaded Service its selector back, and stop the operator from rewiring for 10 minutes.
+    RestoreServices(restore_services::RestoreServices),
     /// Start a local cluster with simulated nodes and Usher in it.
     #[cfg(feature = "dev")]
     Dev(Dev),
@@ -175,6 +178,7 @@ pub fn main() -> ExitCode {
         }
         Command::Manifests(installation) => print_manifests(&installation),
         Command::Gateway(flags) => flags.run(),
+        Command::RestoreServices(flags) => flags.run(),
         #[cfg(feature = "dev")]
         Command::Dev(settings) => dev(settings),
     };
