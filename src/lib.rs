@@ -9,6 +9,7 @@ mod cli;
 mod controllers;
 mod gateway;
 mod kernel;
+mod listener;
 mod manifests;
 mod metrics;
 mod outbound;

@@ -13,8 +13,11 @@ use axum::{
     http::{StatusCode, header::CONTENT_TYPE},
     routing::get,
 };
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
+
+use crate::listener::{Limits, Server};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -52,7 +55,23 @@ pub async fn serve_admin(
         ready(page.map(|page| ([(CONTENT_TYPE, OPEN_METRICS)], page)))
     };
     let router = others.route("/healthz", get("ok\n")).route("/readyz", get(is_ready)).route("/metrics", get(page));
-    axum_server::from_tcp(listener)?.http1_only().serve(router.into_make_service()).await
+    let never = CancellationToken::new();
+    let server = Server {
+        routes: router,
+        tls: None,
+        limits: Limits::PROBES,
+        leaving: never.clone(),
+        on_unserved: Box::new(drop),
+    };
+    server.run(listener, never).await
+}
+
+/// Each connection takes a descriptor, and some container runtimes start a process with 1,024.
+pub fn raise_file_limit() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
 }
 
 /// Cancelled at SIGTERM or SIGINT.

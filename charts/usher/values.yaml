@@ -115,14 +115,53 @@ log:
   # A level, or levels by module such as "info,usher_certs=debug".
   filter: info
 
-# Go durations. Empty means Usher's default, given here in brackets. See docs/certificates.md.
+# Usher makes its own, unless one of the first two is set. See docs/certificates.md.
 certificates:
+  # The name of your own TLS Secret in the release's namespace, for usher.<namespace>.svc. Its ca.crt is injected.
+  secret: ""
+  certManager:
+    # Have cert-manager fill that Secret, or usher-cert-manager-tls if none is named.
+    enabled: false
+    # As {kind: ClusterIssuer, name: company}. Empty makes a CA for Usher alone.
+    issuerRef: {}
+  # Go durations. Empty means the default in brackets.
   # [87600h] At least the lifetime below.
   caLifetime: ""
   # [2160h] Of the serving certificate. At least six times the overlap.
   lifetime: ""
   # [5m] How long a new CA is trusted before it is used, and an old one after its last use.
   overlap: ""
+
+# Take reviews only from an API server that presents a certificate. Set it up to do so first: see SECURITY.md.
+clientCertificate:
+  # The authorities that sign it, as PEM text. Empty asks for no certificate.
+  cas: ""
+  # The common names that it may have. Empty allows any.
+  names: []
+
+# For the operator's pods. The lists are as in a NetworkPolicy.
+networkPolicy:
+  enabled: false
+  # Where the API server's calls come from, as [{ipBlock: {cidr: 10.0.0.0/28}}]. It must not be empty.
+  webhooksFrom: []
+  # Who may read /metrics. Empty means nobody; the kubelet's probes pass anyway.
+  metricsFrom: []
+  # Empty leaves outgoing traffic alone. Rules must allow the API server, DNS, and the hosts that your families call.
+  egress: []
+
+# The first two need the Prometheus Operator's CRDs. The labels are for the selectors of your Prometheus and Grafana.
+monitoring:
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
 
 # There is no CPU limit, because throttling would delay every apply.
 resources:

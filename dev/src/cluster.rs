@@ -109,6 +109,11 @@ impl Cluster {
         self.catalogue.install(&Partners::Only(vec![partner]), kubectl, client).await
     }
 
+    /// Kills the API server and starts it again, with further `arguments`. Every connection to it breaks.
+    pub async fn restart_api_server(&mut self, arguments: &[String]) -> Result<()> {
+        self.control_plane.restart_api_server(arguments).await
+    }
+
     /// The variables with which a command reaches this cluster.
     pub fn environment(&self) -> Result<Vec<(&'static str, OsString)>> {
         let inherited = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());

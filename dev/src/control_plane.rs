@@ -49,6 +49,7 @@ const CONTROLLERS: [&str; 22] = [
 ];
 
 pub(crate) struct ControlPlane {
+    /// The API server comes first.
     processes: Vec<Process>,
     pub client: kube::Client,
     pub kubectl: Kubectl,
@@ -56,7 +57,7 @@ pub(crate) struct ControlPlane {
     pub sandbox: Arc<Sandbox>,
     pub credentials: Credentials,
     api_port: Port,
-    _etcd_ports: [Port; 2],
+    etcd_ports: [Port; 2],
 }
 
 impl ControlPlane {
@@ -65,17 +66,14 @@ impl ControlPlane {
         let credentials = Credentials::generate(&sandbox)?;
         let (api_port, etcd_port, peer_port) = (Port::reserve()?, Port::reserve()?, Port::reserve()?);
         let (api, store) = (api_port.address(), etcd_port.address());
-        let probe = probe_client(reqwest::Certificate::from_pem_bundle(&std::fs::read(&credentials.ca)?)?)?;
+        let probe = probe_client(Vec::new())?;
 
         let mut etcd = Process::spawn(&sandbox, "etcd", &mut etcd(&sandbox, &programs, store, peer_port.address()))?;
         etcd.wait_until_ready(|| probe.get(format!("http://{store}/health"))).await?;
 
-        let mut command = api_server(&sandbox, &programs, &credentials, api, store)?;
-        let mut api_server = Process::spawn(&sandbox, "kube-apiserver", &mut command)?;
-        let token = &credentials.admin_token;
-        api_server.wait_until_ready(|| probe.get(format!("https://{api}/readyz")).bearer_auth(token)).await?;
+        let api_server = start_api_server(&sandbox, &programs, &credentials, api, store, &[]).await?;
 
-        let kubeconfig = sandbox.write("kubeconfig", credentials.kubeconfig(api, token))?;
+        let kubeconfig = sandbox.write("kubeconfig", credentials.kubeconfig(api, &credentials.admin_token))?;
         Ok(Self {
             processes: vec![api_server, etcd],
             client: connect(&kubeconfig).await?,
@@ -84,8 +82,16 @@ impl ControlPlane {
             sandbox,
             credentials,
             api_port,
-            _etcd_ports: [etcd_port, peer_port],
+            etcd_ports: [etcd_port, peer_port],
         })
+    }
+
+    pub async fn restart_api_server(&mut self, arguments: &[String]) -> Result<()> {
+        drop(self.processes.remove(0));
+        let (api, store) = (self.api_port.address(), self.etcd_ports[0].address());
+        let process = start_api_server(&self.sandbox, &self.programs, &self.credentials, api, store, arguments).await?;
+        self.processes.insert(0, process);
+        Ok(())
     }
 
     /// Call this once the CRDs are in: the garbage collector looks for new kinds only every 30 seconds.
@@ -155,6 +161,23 @@ fn etcd(sandbox: &Sandbox, programs: &Programs, clients: SocketAddr, peers: Sock
         command.env("ETCD_UNSUPPORTED_ARCH", "arm64");
     }
     command
+}
+
+async fn start_api_server(
+    sandbox: &Sandbox,
+    programs: &Programs,
+    credentials: &Credentials,
+    address: SocketAddr,
+    etcd: SocketAddr,
+    arguments: &[String],
+) -> Result<Process> {
+    let mut command = api_server(sandbox, programs, credentials, address, etcd)?;
+    let mut process = Process::spawn(sandbox, "kube-apiserver", command.args(arguments))?;
+    let probe = probe_client(reqwest::Certificate::from_pem_bundle(&std::fs::read(&credentials.ca)?)?)?;
+    process
+        .wait_until_ready(|| probe.get(format!("https://{address}/readyz")).bearer_auth(&credentials.admin_token))
+        .await?;
+    Ok(process)
 }
 
 fn api_server(

@@ -6,12 +6,13 @@ mod codeflare;
 mod gateway;
 mod logs;
 mod restore_services;
+mod self_test;
+mod tls;
 mod values;
 
 use std::{fmt::Display, io::Write, net::SocketAddr, process::ExitCode, time::Duration};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, builder::BoolishValueParser, error::ErrorKind};
-use usher_certs::Lifetimes;
 use usher_webhooks::{Settings, kaiwo};
 
 use self::logs::Logs;
@@ -40,6 +41,9 @@ enum Command {
     Gateway(Box<gateway::Gateway>),
     /// Give every offloaded Service its selector back, and stop the operator from rewiring for 10 minutes.
     RestoreServices(restore_services::RestoreServices),
+    /// What `helm test` runs: dry runs of invalid objects, which Usher must refuse.
+    #[command(hide = true)]
+    SelfTest(self_test::SelfTest),
     /// Start a local cluster with simulated nodes and Usher in it.
     #[cfg(feature = "dev")]
     Dev(Dev),
@@ -121,36 +125,10 @@ pub struct Serve {
     /// How long the controllers pause after their leader dies.
     #[arg(long, env = "USHER_LEASE_DURATION", default_value = "15s", value_name = "DURATION", value_parser = values::lease_duration)]
     pub lease_duration: Duration,
-    /// The lifetime of a new certificate authority [default: 87600h].
-    #[arg(long, env = "USHER_CA_LIFETIME", value_name = "DURATION", value_parser = values::duration)]
-    ca_lifetime: Option<Duration>,
-    /// The lifetime of a new serving certificate [default: 2160h].
-    #[arg(long, env = "USHER_CERTIFICATE_LIFETIME", value_name = "DURATION", value_parser = values::duration)]
-    certificate_lifetime: Option<Duration>,
-    /// How long a new authority is trusted before its first use, and an old one after its last [default: 5m].
-    #[arg(long, env = "USHER_CERTIFICATE_OVERLAP", value_name = "DURATION", value_parser = values::duration)]
-    certificate_overlap: Option<Duration>,
+    #[command(flatten)]
+    tls: tls::Tls,
     #[command(flatten)]
     tuning: Tuning,
-}
-
-impl Serve {
-    fn certificates(&self) -> Result<usher_certs::Certificates, usher_certs::Error> {
-        let (Installation { namespace, webhook_url, .. }, default) = (&self.installation, Lifetimes::default());
-        let host =
-            webhook_url.as_ref().map_or_else(|| format!("{}.{namespace}.svc", registry::NAME), |url| url.host.clone());
-        usher_certs::Certificates::new(usher_certs::Settings {
-            namespace: namespace.clone(),
-            secret: registry::SECRET.to_owned(),
-            webhook_configuration: registry::NAME.to_owned(),
-            hosts: vec![host],
-            lifetimes: Lifetimes {
-                ca: self.ca_lifetime.unwrap_or(default.ca),
-                leaf: self.certificate_lifetime.unwrap_or(default.leaf),
-                overlap: self.certificate_overlap.unwrap_or(default.overlap),
-            },
-        })
-    }
 }
 
 #[cfg(feature = "dev")]
@@ -174,11 +152,12 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Serve(flags) => {
             let settings = or_wrong_usage(flags.tuning.settings(&flags.installation));
-            serve::run(&flags, settings, or_wrong_usage(flags.certificates()))
+            serve::run(&flags, settings, or_wrong_usage(flags.tls.certificates(&flags.installation)))
         }
         Command::Manifests(installation) => print_manifests(&installation),
         Command::Gateway(flags) => flags.run(),
         Command::RestoreServices(flags) => flags.run(),
+        Command::SelfTest(flags) => flags.run(),
         #[cfg(feature = "dev")]
         Command::Dev(settings) => dev(settings),
     };

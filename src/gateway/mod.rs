@@ -31,7 +31,6 @@ use std::{
 
 use anyhow::anyhow;
 use parking_lot::Mutex;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::Builder;
 use usher_crds::destination::Policy;
 
@@ -56,11 +55,7 @@ pub struct Settings {
 }
 
 pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
-    // Each stream takes two descriptors, and some container runtimes start a process with 1,024.
-    let maximum = getrlimit(Resource::Nofile).maximum;
-    if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }) {
-        tracing::warn!(%error, "cannot raise the limit on open files");
-    }
+    process::raise_file_limit();
     let runtime = Builder::new_multi_thread().worker_threads(settings.threads).enable_all().build()?;
     let result = runtime.block_on(serve(Arc::new(settings)));
     runtime.shutdown_background();

@@ -85,7 +85,7 @@ impl Reply {
 
 impl Api {
     /// In the namespace `default`.
-    pub(super) fn of(cluster: &Cluster) -> Self {
+    pub fn of(cluster: &Cluster) -> Self {
         Self {
             namespace: "default".to_owned(),
             registries: cluster.registries(),

@@ -62,7 +62,7 @@ fn a_job_stored_without_defaults_gets_the_same_child_as_a_defaulted_one() {
 }
 
 /// `child` with the labels and the owner that upstream gives to a workload's child, and no digest of the spec.
-fn made_by_upstream(workload: &Object, kind_of_work: &str, child: Value) -> Object {
+pub fn made_by_upstream(workload: &Object, kind_of_work: &str, child: Value) -> Object {
     let owner = workload.get();
     let labels = json!({
         "app": workload.name,

@@ -6,7 +6,7 @@ pub mod fixtures;
 mod gpus;
 mod job_edits;
 mod job_lifecycle;
-mod migration;
+pub mod migration;
 mod native_kinds;
 mod node_pools;
 mod ownership;

@@ -10,7 +10,7 @@ use crate::harness::{History, Object, assert_matches, exclusive, manifest, merge
 const REVISION: &str = "6d8f7c9b5";
 
 /// The only pod of a group as v0.2.0 makes it, with `more_labels`: ready, and restarted twice in the past.
-fn run_upstream_pod(m: &Object, ordinal: u32, image: &str, more_labels: &[(&str, &str)]) {
+pub fn run_upstream_pod(m: &Object, ordinal: u32, image: &str, more_labels: &[(&str, &str)]) {
     let group = format!("m-{ordinal}");
     let name = format!("{group}-serve-0-0");
     let env = json!([
