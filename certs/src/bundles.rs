@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::{
     NotReady,
     certificate::{self, Certificate},
+    keys::Leaf,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,16 @@ impl Configuration {
         Self { resource_version, webhooks, bundles }
     }
 
+    /// Every CA that any of its webhooks trusts, with repeats.
+    pub fn cas(&self) -> impl Iterator<Item = &Certificate> {
+        self.bundles.iter().flat_map(|bundle| &bundle.cas)
+    }
+
+    /// Whether every webhook lists just these CAs, in any order.
+    pub fn holds_exactly(&self, cas: &[Certificate]) -> bool {
+        self.bundles.iter().all(|it| it.cas.len() == cas.len() && cas.iter().all(|ca| it.cas.contains(ca)))
+    }
+
     /// A strategic merge patch that sets every `caBundle` and nothing else, or `None` if all are right.
     ///
     /// It applies only to the version that was read. It names every webhook, since naming some could reorder them.
@@ -76,17 +87,19 @@ impl Bundles {
 
     /// Every CA that any webhook trusts, with repeats.
     pub fn cas(&self) -> impl Iterator<Item = &Certificate> {
-        self.mutating.iter().chain(&self.validating).flat_map(|it| &it.bundles).flat_map(|bundle| &bundle.cas)
+        self.mutating.iter().chain(&self.validating).flat_map(Configuration::cas)
     }
 
-    /// Whether both configurations exist and every webhook lists `ca`.
-    pub fn all_hold(&self, ca: &Certificate) -> bool {
-        let holds = |configuration: &Configuration| configuration.bundles.iter().all(|it| it.cas.contains(ca));
+    /// Whether both configurations exist and every webhook lists `ca` first.
+    ///
+    /// A CA ahead of it is that of a replica with a provided Secret, as during an upgrade that brings one in.
+    pub fn all_start_with(&self, ca: &Certificate) -> bool {
+        let holds = |configuration: &Configuration| configuration.bundles.iter().all(|it| it.cas.first() == Some(ca));
         self.configurations().into_iter().all(|(_, configuration)| configuration.is_some_and(holds))
     }
 
     /// Whether every webhook would accept `leaf`.
-    pub fn trust(&self, leaf: &Certificate, name: &str, now: SystemTime) -> Result<(), NotReady> {
+    pub fn trust(&self, leaf: &Leaf, name: &str, now: SystemTime) -> Result<(), NotReady> {
         for (kind, configuration) in self.configurations() {
             let Some(configuration) = configuration else {
                 return Err(NotReady::NoConfiguration(format!("{kind} {name}")));

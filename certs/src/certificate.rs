@@ -50,7 +50,9 @@ impl Certificate {
     }
 
     pub fn names_all(&self, hosts: &[String]) -> bool {
-        hosts.iter().all(|host| self.hosts.contains(host))
+        let by_wildcard =
+            |host: &str| host.split_once('.').is_some_and(|(_, domain)| self.hosts.contains(&format!("*.{domain}")));
+        hosts.iter().all(|host| self.hosts.contains(host) || by_wildcard(host))
     }
 
     pub fn is_signed_by(&self, ca: &Self) -> bool {
@@ -58,6 +60,11 @@ impl Certificate {
             return false;
         };
         this.issuer() == ca.subject() && this.verify_signature(Some(ca.public_key())).is_ok()
+    }
+
+    /// Whether it can stand in a bundle: a CA, or a leaf that signed itself.
+    pub fn is_anchor(&self) -> bool {
+        self.is_ca || self.is_signed_by(self)
     }
 
     pub fn is_trusted_by(&self, cas: &[Self], now: SystemTime) -> bool {

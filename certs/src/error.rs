@@ -9,6 +9,8 @@ pub enum Error {
     Host(String),
     #[error("unusable certificate lifetimes: {0}")]
     Lifetimes(&'static str),
+    #[error("the clients' authorities must be one or more certificates in PEM")]
+    ClientAuthorities,
     #[error("cannot issue a certificate: {0}")]
     Issue(#[from] rcgen::Error),
     #[error("a certificate that was just issued cannot be read back")]

@@ -58,10 +58,11 @@ impl Signer {
         Ok(Self { certificate, key: PrivateKey(key.serialize_pem().into_bytes()) })
     }
 
-    /// The CA among `cas` that `key` belongs to.
+    /// The CA among `cas` that `key` belongs to. Its own signature shows that it is undamaged.
     pub fn find(cas: &[Certificate], key: &[u8]) -> Option<Self> {
         let pair = key_pair(key).ok()?;
-        let certificate = cas.iter().find(|ca| ca.is_ca && ca.public_key == pair.public_key_raw())?;
+        let certificate =
+            cas.iter().find(|ca| ca.is_ca && ca.public_key == pair.public_key_raw() && ca.is_signed_by(ca))?;
         Some(Self { certificate: certificate.clone(), key: PrivateKey(key.to_vec()) })
     }
 
@@ -77,7 +78,7 @@ impl Signer {
         params.not_before = (now - BACKDATE).into();
         params.not_after = (now + lifetime).min(self.certificate.not_after).into();
         let certificate = Certificate::from_der(params.signed_by(&key, &issuer)?.der());
-        certificate.and_then(|issued| Leaf::new(issued, key.serialize_pem().as_bytes())).ok_or(Error::Unreadable)
+        certificate.and_then(|issued| Leaf::new(vec![issued], key.serialize_pem().as_bytes())).ok_or(Error::Unreadable)
     }
 }
 
@@ -89,16 +90,31 @@ fn key_pair(pem: &[u8]) -> Result<KeyPair, rcgen::Error> {
 #[derive(Clone, Debug)]
 pub struct Leaf {
     pub certificate: Certificate,
+    /// The CAs that are presented with it, each the signer of the one before.
+    intermediates: Vec<Certificate>,
     pub key: PrivateKey,
     pub tls: Arc<CertifiedKey>,
 }
 
 impl Leaf {
-    /// `None` if the key is unreadable or belongs to another certificate.
-    pub fn new(certificate: Certificate, key: &[u8]) -> Option<Self> {
-        let chain = vec![certificate.der.clone().into()];
+    /// Takes the leaf and then its intermediates. `None` if the key is unreadable or belongs to another certificate.
+    pub fn new(certificates: Vec<Certificate>, key: &[u8]) -> Option<Self> {
+        let chain = certificates.iter().map(|certificate| certificate.der.clone().into()).collect();
+        let mut certificates = certificates.into_iter();
+        let (certificate, intermediates) = (certificates.next()?, certificates.collect());
         let provider = crate::crypto_provider();
         let tls = CertifiedKey::from_der(chain, PrivateKeyDer::from_pem_slice(key).ok()?, &provider).ok()?;
-        Some(Self { certificate, key: PrivateKey(key.to_vec()), tls: Arc::new(tls) })
+        Some(Self { certificate, intermediates, key: PrivateKey(key.to_vec()), tls: Arc::new(tls) })
+    }
+
+    pub fn is_trusted_by(&self, cas: &[Certificate], now: SystemTime) -> bool {
+        let mut link = &self.certificate;
+        for signer in &self.intermediates {
+            if link.is_trusted_by(cas, now) || !link.is_trusted_by(std::slice::from_ref(signer), now) {
+                break;
+            }
+            link = signer;
+        }
+        link.is_trusted_by(cas, now)
     }
 }

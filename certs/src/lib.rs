@@ -8,15 +8,19 @@
 //!                                     +-> serving::Serving -> the leaf for the next handshake, readiness
 //! ```
 //!
+//! With a Secret that someone else keeps, `provided` takes the place of `plan`, and only the bundles are written.
+//!
 //! Only `cluster` and `maintain` touch the API server. docs/certificates.md describes the Secret and the rotation.
 
 mod bundles;
 mod certificate;
+mod clients;
 mod cluster;
 mod error;
 mod keys;
 mod maintain;
 mod plan;
+mod provided;
 mod secret;
 mod serving;
 mod settings;
@@ -25,14 +29,15 @@ mod tests;
 
 use std::{convert::Infallible, sync::Arc, time::SystemTime};
 
-use rustls::{ServerConfig, crypto::CryptoProvider};
+use rustls::{ServerConfig, crypto::CryptoProvider, server::WebPkiClientVerifier};
 
-use crate::{cluster::Cluster, serving::Serving};
 pub use crate::{
+    clients::Clients,
     error::Error,
     serving::NotReady,
-    settings::{Lifetimes, Settings},
+    settings::{Keeper, Lifetimes, Settings},
 };
+use crate::{cluster::Cluster, serving::Serving};
 
 /// One replica's certificates. Clones share their state.
 #[derive(Clone, Debug)]
@@ -47,9 +52,13 @@ impl Certificates {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let settings = Arc::new(settings.checked()?);
         let serving = Arc::new(Serving::default());
+        let clients = match &settings.clients {
+            Some(clients) => clients.verifier()?,
+            None => WebPkiClientVerifier::no_client_auth(),
+        };
         let mut server_config = ServerConfig::builder_with_provider(Arc::new(crypto_provider()))
             .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
+            .with_client_cert_verifier(clients)
             .with_cert_resolver(serving.clone());
         // The API server speaks HTTP/2 to loopback alone, so offering it would test a path that no cluster uses.
         server_config.alpn_protocols = vec![b"http/1.1".to_vec()];

@@ -9,9 +9,10 @@ use futures::{FutureExt, Stream, StreamExt};
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    Error, Settings,
+    Error, Keeper, Settings,
     cluster::Cluster,
-    plan::{self, Snapshot},
+    plan::{self, Snapshot, Write},
+    provided::Follower,
     serving::Serving,
 };
 
@@ -20,16 +21,37 @@ const LAST_RETRY: Duration = Duration::from_secs(10);
 /// Repairing everything takes four writes. Many more in a row mean that someone is undoing them.
 const WRITES_IN_A_ROW: usize = 10;
 
+struct Replica<'a> {
+    settings: &'a Settings,
+    serving: &'a Serving,
+    follower: Follower,
+}
+
+impl Replica<'_> {
+    /// Serves what it can of the snapshot, and returns the write that is due.
+    fn look(&mut self, snapshot: &Snapshot) -> Result<Option<Write>, Error> {
+        let now = SystemTime::now();
+        match self.settings.keeper {
+            Keeper::Usher => {
+                self.serving.observe(snapshot, self.settings, now);
+                plan::next_write(snapshot, self.settings, now)
+            }
+            Keeper::Other => Ok(self.follower.look(snapshot, self.serving, self.settings, now)),
+        }
+    }
+}
+
 pub async fn run(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving) -> Infallible {
+    let mut replica = Replica { settings, serving, follower: Follower::default() };
     let mut changes = cluster.changes();
     let mut retry = FIRST_RETRY;
     loop {
         // The read that follows covers every change announced so far.
         while let Some(Some(())) = changes.next().now_or_never() {}
-        match converge(cluster, settings, serving).await {
+        match converge(cluster, &mut replica).await {
             Ok(Some(snapshot)) => {
                 retry = FIRST_RETRY;
-                rest(&snapshot, &mut changes, settings, serving).await;
+                rest(&snapshot, &mut changes, &mut replica).await;
                 continue;
             }
             Ok(None) => tracing::warn!("the Secret or a caBundle keeps changing; is something else managing it?"),
@@ -41,12 +63,10 @@ pub async fn run(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving) 
 }
 
 /// Writes until nothing is due and returns that state, or gives up with `None`.
-async fn converge(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving) -> Result<Option<Snapshot>, Error> {
+async fn converge(cluster: &Cluster<'_>, replica: &mut Replica<'_>) -> Result<Option<Snapshot>, Error> {
     for _ in 0..WRITES_IN_A_ROW {
         let snapshot = cluster.read().await?;
-        let now = SystemTime::now();
-        serving.observe(&snapshot, settings, now);
-        let Some(write) = plan::next_write(&snapshot, settings, now)? else { return Ok(Some(snapshot)) };
+        let Some(write) = replica.look(&snapshot)? else { return Ok(Some(snapshot)) };
         match cluster.write(write).await {
             Err(error) if error.is_lost_race() => tracing::debug!(%error, "another writer came first"),
             outcome => outcome?,
@@ -56,16 +76,9 @@ async fn converge(cluster: &Cluster<'_>, settings: &Settings, serving: &Serving)
 }
 
 /// Returns when an object changes or the clock makes a write due. Makes no call meanwhile.
-async fn rest(
-    snapshot: &Snapshot,
-    changes: &mut (impl Stream<Item = ()> + Unpin),
-    settings: &Settings,
-    serving: &Serving,
-) {
-    while timeout(settings.lifetimes.poll_interval(), changes.next()).await.is_err() {
-        let now = SystemTime::now();
-        serving.observe(snapshot, settings, now);
-        if !matches!(plan::next_write(snapshot, settings, now), Ok(None)) {
+async fn rest(snapshot: &Snapshot, changes: &mut (impl Stream<Item = ()> + Unpin), replica: &mut Replica<'_>) {
+    while timeout(replica.settings.lifetimes.poll_interval(), changes.next()).await.is_err() {
+        if !matches!(replica.look(snapshot), Ok(None)) {
             return;
         }
     }

@@ -49,7 +49,7 @@ fn contents(snapshot: &Snapshot, settings: &Settings, now: SystemTime) -> Result
         Some(signer) if !signer.certificate.is_due(lifetime, now) => signer.clone(),
         _ => Signer::generate(lifetime, now)?,
     };
-    let stage = next_stage(stored.stage, bundles.all_hold(&signer.certificate), settings, now);
+    let stage = next_stage(stored.stage, bundles.all_start_with(&signer.certificate), settings, now);
     let retiring = if stage == Stage::Settled { Vec::new() } else { other_cas(snapshot, &signer, now) };
     // With no other CA there is nobody to wait for, as at the first start.
     let stage = if retiring.is_empty() { Stage::Settled } else { stage };
@@ -74,7 +74,7 @@ fn next_stage(stage: Stage, signer_is_injected: bool, settings: &Settings, now: 
 fn other_cas(snapshot: &Snapshot, signer: &Signer, now: SystemTime) -> Vec<Certificate> {
     let mut others = Vec::new();
     for ca in snapshot.stored.cas.iter().chain(snapshot.bundles.cas()) {
-        if ca.is_ca && ca.is_valid_at(now) && *ca != signer.certificate && !others.contains(ca) {
+        if ca.is_anchor() && ca.is_valid_at(now) && *ca != signer.certificate && !others.contains(ca) {
             others.push(ca.clone());
         }
     }

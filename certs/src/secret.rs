@@ -80,12 +80,16 @@ impl Stored {
         let cas = certificate::from_pem(value(BUNDLE));
         Self {
             signer: Signer::find(&cas, value(SIGNER_KEY)),
-            leaf: certificate::from_pem(value(LEAF)).into_iter().next().and_then(|it| Leaf::new(it, value(LEAF_KEY))),
+            leaf: Leaf::new(certificate::from_pem(value(LEAF)), value(LEAF_KEY)),
             // Starting over is safe from any stage.
             stage: Stage::parse(value(ROTATION)).unwrap_or(Stage::Announced),
             cas,
             object,
         }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.object.is_some()
     }
 
     /// The object to write so that the Secret holds `contents`, or `None` if it does already.

@@ -16,6 +16,8 @@ use crate::{Settings, keys::Leaf, plan::Snapshot};
 pub enum NotReady {
     #[error("no serving certificate has been loaded from the Secret yet")]
     NoCertificate,
+    #[error("the provided Secret is of no use: {0}")]
+    Unusable(String),
     #[error("the serving certificate has expired or is not valid yet")]
     Expired,
     #[error("{0} does not exist")]
@@ -24,8 +26,14 @@ pub enum NotReady {
     Untrusted(String),
 }
 
-#[derive(Debug, Default)]
-pub struct Serving(RwLock<Option<InService>>);
+#[derive(Debug)]
+pub struct Serving(RwLock<Result<InService, NotReady>>);
+
+impl Default for Serving {
+    fn default() -> Self {
+        Self(RwLock::new(Err(NotReady::NoCertificate)))
+    }
+}
 
 #[derive(Debug)]
 struct InService {
@@ -34,51 +42,65 @@ struct InService {
 }
 
 impl Serving {
-    /// Takes up the Secret's leaf if that is safe. Otherwise the last good one stays in service.
+    /// As [`Self::consider`], for a Secret that records how far its rotation has come.
     pub fn observe(&self, snapshot: &Snapshot, settings: &Settings, now: SystemTime) {
+        self.consider(snapshot, snapshot.stored.stage.is_early(), settings, now);
+    }
+
+    /// Takes up the Secret's leaf if that is safe. Otherwise the last good one stays in service.
+    ///
+    /// While it `is_early`, some API server may not know that leaf's CA yet.
+    pub fn consider(&self, snapshot: &Snapshot, is_early: bool, settings: &Settings, now: SystemTime) {
         let served = self.leaf();
-        let Some(leaf) = choose(served.as_ref(), snapshot, settings, now) else { return };
+        let Some(leaf) = choose(served.as_ref(), snapshot, is_early, settings, now) else { return };
         if served.as_ref().is_none_or(|served| served.certificate != leaf.certificate) {
             let expires = Timestamp::try_from(leaf.certificate.not_after).unwrap_or(Timestamp::MAX);
             tracing::info!(%expires, "serving a new certificate");
         }
-        let trust = snapshot.bundles.trust(&leaf.certificate, &settings.webhook_configuration, now);
-        *self.0.write() = Some(InService { leaf: leaf.clone(), trust });
+        let trust = snapshot.bundles.trust(leaf, &settings.webhook_configuration, now);
+        *self.0.write() = Ok(InService { leaf: leaf.clone(), trust });
+    }
+
+    /// Says why there is no leaf, if there is none.
+    pub fn explain(&self, reason: NotReady) {
+        if let Err(known) = &mut *self.0.write() {
+            *known = reason;
+        }
     }
 
     pub fn leaf(&self) -> Option<Leaf> {
-        self.0.read().as_ref().map(|in_service| in_service.leaf.clone())
+        self.0.read().as_ref().ok().map(|in_service| in_service.leaf.clone())
     }
 
     pub fn readiness(&self, now: SystemTime) -> Result<(), NotReady> {
         match &*self.0.read() {
-            None => Err(NotReady::NoCertificate),
-            Some(InService { leaf, .. }) if !leaf.certificate.is_valid_at(now) => Err(NotReady::Expired),
-            Some(InService { trust, .. }) => trust.clone(),
+            Err(reason) => Err(reason.clone()),
+            Ok(InService { leaf, .. }) if !leaf.certificate.is_valid_at(now) => Err(NotReady::Expired),
+            Ok(InService { trust, .. }) => trust.clone(),
         }
     }
 }
 
 impl ResolvesServerCert for Serving {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        self.0.read().as_ref().map(|in_service| in_service.leaf.tls.clone())
+        self.0.read().as_ref().ok().map(|in_service| in_service.leaf.tls.clone())
     }
 }
 
 fn choose<'a>(
     served: Option<&'a Leaf>,
     snapshot: &'a Snapshot,
+    is_early: bool,
     settings: &Settings,
     now: SystemTime,
 ) -> Option<&'a Leaf> {
     let fits = |leaf: &&Leaf| leaf.certificate.is_valid_at(now) && leaf.certificate.names_all(&settings.hosts);
-    let is_trusted =
-        |leaf: &Leaf| snapshot.bundles.trust(&leaf.certificate, &settings.webhook_configuration, now).is_ok();
+    let is_trusted = |leaf: &Leaf| snapshot.bundles.trust(leaf, &settings.webhook_configuration, now).is_ok();
 
     let Some(offered) = snapshot.stored.leaf.as_ref().filter(fits) else { return served };
     let other = served.filter(|leaf| leaf.certificate != offered.certificate);
     let Some(working) = other.filter(|leaf| fits(leaf) && is_trusted(leaf)) else { return Some(offered) };
     let can_wait = working.certificate.is_valid_at(now + settings.lifetimes.last_call());
-    let too_soon = snapshot.stored.stage.is_early() && can_wait;
+    let too_soon = is_early && can_wait;
     Some(if too_soon || !is_trusted(offered) { working } else { offered })
 }

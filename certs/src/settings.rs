@@ -4,7 +4,7 @@ use std::{net::IpAddr, time::Duration};
 
 use rustls::pki_types::DnsName;
 
-use crate::Error;
+use crate::{Clients, Error};
 
 const DAY: Duration = Duration::from_hours(24);
 
@@ -15,11 +15,22 @@ pub struct Settings {
     pub namespace: String,
     /// The Secret's name.
     pub secret: String,
+    pub keeper: Keeper,
     /// The name of both the mutating and the validating webhook configuration.
     pub webhook_configuration: String,
     /// The DNS names and IP addresses by which the API server calls the webhooks.
     pub hosts: Vec<String>,
     pub lifetimes: Lifetimes,
+    /// Who may connect. `None` lets anyone.
+    pub clients: Option<Clients>,
+}
+
+/// Who writes the Secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keeper {
+    Usher,
+    /// A person, or a program such as cert-manager.
+    Other,
 }
 
 /// A certificate is replaced when two thirds of its lifetime have passed.

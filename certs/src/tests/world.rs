@@ -13,7 +13,7 @@ use rustls::{
 };
 
 use crate::{
-    Lifetimes, Settings,
+    Keeper, Lifetimes, Settings,
     bundles::{Bundles, Configuration, Kind},
     keys::Leaf,
     plan::{self, Snapshot, Write},
@@ -30,6 +30,8 @@ pub fn settings() -> Settings {
     Settings {
         namespace: "usher-system".into(),
         secret: "usher-tls".into(),
+        keeper: Keeper::Usher,
+        clients: None,
         webhook_configuration: "usher".into(),
         hosts: vec![HOST.into()],
         lifetimes: Lifetimes { ca: CA, leaf: LEAF, overlap: OVERLAP },
@@ -149,7 +151,13 @@ impl World {
             WebPkiServerVerifier::builder_with_provider(Arc::new(self.roots(kind)), provider)
                 .build()
                 .map_err(|error| format!("{kind}: {error}"))?
-                .verify_server_cert(&leaf.tls.cert[0], &[], &ServerName::try_from(HOST).unwrap(), &[], now)
+                .verify_server_cert(
+                    &leaf.tls.cert[0],
+                    &leaf.tls.cert[1..],
+                    &ServerName::try_from(HOST).unwrap(),
+                    &[],
+                    now,
+                )
                 .map_err(|error| format!("{kind}: {error}"))?;
         }
         Ok(())
