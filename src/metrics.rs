@@ -13,7 +13,7 @@ use prometheus_client::{
 };
 use usher_webhooks::{Answered, Verdict};
 
-use crate::registry::NAME;
+use crate::{listener::Unserved, registry::NAME};
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 type Timings = Family<Labels<1>, Histogram, fn() -> Histogram>;
@@ -31,12 +31,14 @@ pub struct Metrics {
     webhook_requests: Family<Labels<2>, Counter>,
     webhook_latency: Timings,
     reviews: Family<Labels<2>, Counter>,
+    unserved: Family<Labels<1>, Counter>,
     reconciles: Family<Labels<2>, Counter>,
     reconcile_panics: Family<Labels<1>, Counter>,
     reconcile_time: Timings,
     queue_depth: Family<Labels<1>, Gauge>,
     calls: Family<[(&'static str, String); 2], Counter>,
     leading: Family<Labels<1>, Gauge>,
+    ready: Gauge,
     certificate_expiry: Gauge,
 }
 
@@ -55,7 +57,7 @@ impl Metrics {
         let timings = || Timings::new_with_constructor(|| Histogram::new(exponential_buckets(0.0001, 4.0, 10)));
         let mut registry = Registry::default();
         let r = &mut registry;
-        Self {
+        let metrics = Self {
             webhook_requests: add(
                 r,
                 "controller_runtime_webhook_requests",
@@ -64,6 +66,7 @@ impl Metrics {
             ),
             webhook_latency: add(r, "controller_runtime_webhook_latency_seconds", "Time to answer a review", timings()),
             reviews: add(r, "usher_reviews", "Reviews by route and verdict", Family::default()),
+            unserved: add(r, "usher_webhook_unserved", "Requests and connections turned away", Family::default()),
             reconciles: add(
                 r,
                 "controller_runtime_reconcile",
@@ -80,8 +83,8 @@ impl Metrics {
             queue_depth: add(r, "workqueue_depth", "Objects that wait for a controller", Family::default()),
             calls: add(
                 r,
-                "usher_api_calls",
-                "The controllers' calls to the API server, watches aside",
+                "rest_client_requests",
+                "Calls of controllers and reviews to the API server, watches aside",
                 Family::default(),
             ),
             leading: add(
@@ -90,6 +93,7 @@ impl Metrics {
                 "1 while this replica runs the controllers",
                 Family::default(),
             ),
+            ready: add(r, "usher_ready", "1 while this replica can answer reviews", Gauge::default()),
             certificate_expiry: add(
                 r,
                 "usher_certificate_expiry_timestamp_seconds",
@@ -97,7 +101,13 @@ impl Metrics {
                 Gauge::default(),
             ),
             registry,
+        };
+        // `increase` misses the first count of a series that did not exist before.
+        for reason in Unserved::ALL {
+            metrics.unserved.get_or_create(&[("reason", reason.label())]).inc_by(0);
         }
+        metrics.set_leading(false);
+        metrics
     }
 
     pub fn count_review(&self, Answered { route, verdict, took }: &Answered) {
@@ -114,6 +124,10 @@ impl Metrics {
         self.webhook_latency.get_or_create(&[webhook]).observe(took.as_secs_f64());
     }
 
+    pub fn count_unserved(&self, reason: Unserved) {
+        self.unserved.get_or_create(&[("reason", reason.label())]).inc();
+    }
+
     pub fn count_reconcile(&self, name: &'static str, result: ReconcileResult, took: Duration, queued: usize) {
         let controller = ("controller", name);
         let label = match result {
@@ -127,9 +141,15 @@ impl Metrics {
         self.queue_depth.get_or_create(&[("name", name)]).set(queued.try_into().unwrap_or(i64::MAX));
     }
 
-    /// `outcome` is the HTTP status of a refusal, or a word.
+    /// `outcome` is the HTTP status of a refusal, `ok` or `unanswered`.
     pub fn count_call(&self, method: &str, outcome: String) {
-        self.calls.get_or_create(&[("method", method.to_owned()), ("outcome", outcome)]).inc();
+        // Queries written for client-go match these. The client does not tell one success from another.
+        let code = match outcome.as_str() {
+            "ok" => "2xx".to_owned(),
+            "unanswered" => "<error>".to_owned(),
+            _ => outcome,
+        };
+        self.calls.get_or_create(&[("method", method.to_owned()), ("code", code)]).inc();
     }
 
     pub fn set_leading(&self, leading: bool) {
@@ -138,7 +158,8 @@ impl Metrics {
     }
 
     /// The page for `/metrics`, in the OpenMetrics text format.
-    pub fn render(&self, certificate_expiry: Option<SystemTime>) -> Result<String, std::fmt::Error> {
+    pub fn render(&self, is_ready: bool, certificate_expiry: Option<SystemTime>) -> Result<String, std::fmt::Error> {
+        self.ready.set(is_ready.into());
         let since_epoch = certificate_expiry.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
         self.certificate_expiry.set(since_epoch.unwrap_or_default().as_secs().try_into().unwrap_or(i64::MAX));
         let mut page = String::new();

@@ -66,7 +66,7 @@ impl Health {
 }
 
 pub async fn serve(listener: std::net::TcpListener, health: Arc<Health>, metrics: Arc<Metrics>) -> std::io::Result<()> {
-    let certificates = health.certificates.clone();
-    let page = move || metrics.render(certificates.expiry());
+    let source = health.clone();
+    let page = move || metrics.render(source.readiness().is_ok(), source.certificates.expiry());
     process::serve_admin(listener, Router::new(), move || health.readiness(), page).await
 }

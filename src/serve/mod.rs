@@ -9,19 +9,12 @@ mod leadership;
 mod lease;
 mod live_checks;
 
-use std::{net::SocketAddr, process::ExitCode, sync::Arc, time::Duration};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::anyhow;
-use axum_server::{
-    Handle,
-    accept::NoDelayAcceptor,
-    tls_rustls::{RustlsAcceptor, RustlsConfig},
-};
 use kube::Client;
-use tokio::{
-    runtime::{Builder, Runtime},
-    task::JoinHandle,
-};
+use tokio::runtime::{Builder, Runtime};
+use tokio_util::sync::CancellationToken;
 use usher_certs::Certificates;
 use usher_webhooks::{Admission, FillCache, Settings};
 
@@ -29,18 +22,18 @@ use self::{admin::Health, leadership::Leadership, lease::Elector};
 use crate::{
     cli::Serve,
     kernel::{Api, Caches},
+    listener::{Limits, Server},
     metrics::Metrics,
     process::{self, bind},
-    registry::{self, Family},
+    registry,
 };
 
 /// Fixed, since memory would otherwise grow with the node's cores.
 const THREADS: usize = 2;
-/// How long reviews in flight get to finish at shutdown; the API server gives up on one sooner.
-const DRAIN: Duration = Duration::from_secs(10);
 
 pub fn run(flags: &Serve, settings: Settings, certificates: Certificates) -> anyhow::Result<ExitCode> {
     flags.logs.init()?;
+    process::raise_file_limit();
     let pool = |name| Builder::new_multi_thread().worker_threads(THREADS).thread_name(name).enable_all().build();
     let (admission, kernel) = (pool("admission")?, pool("kernel")?);
     let result = Builder::new_current_thread().enable_all().build()?.block_on(serve(
@@ -74,9 +67,16 @@ async fn serve(
         caches.want(source.everywhere());
     }
     let mut watches = kernel.spawn(caches.clone().run(api.clone(), registry::partners(&families)));
-    let handle = Handle::new();
     let rules = rules(&caches, &metrics, within(admission, || Client::try_from(config.clone()))?);
-    let mut reviews = serve_reviews(flags, &families, &certificates, rules, handle.clone(), admission)?;
+    let (close, counter) = (CancellationToken::new(), metrics.clone());
+    let server = Server {
+        routes: rules.router(families.iter().flat_map(|family| family.hooks())),
+        tls: Some(certificates.server_config()),
+        limits: Limits::REVIEWS,
+        leaving: stop.clone(),
+        on_unserved: Box::new(move |reason| counter.count_unserved(reason)),
+    };
+    let mut reviews = admission.spawn(server.run(bind(flags.listen, "--listen")?, close.clone()));
     let health = Arc::new(Health::new(certificates.clone(), caches.clone(), reads, stop.clone()));
     let probes = admin::serve(bind(flags.admin_listen, "--admin-listen")?, health.clone(), metrics.clone());
     let elector = Elector::new(config.clone(), namespace, registry::NAME, identity(), flags.lease_duration)?;
@@ -102,7 +102,7 @@ async fn serve(
         ended = &mut reviews => return Err(anyhow!("the admission server ended: {ended:?}")),
         ended = probes => return Err(anyhow!("the admin server ended: {ended:?}")),
     }
-    handle.graceful_shutdown(Some(DRAIN));
+    close.cancel();
     Ok(reviews.await??)
 }
 
@@ -113,22 +113,6 @@ fn rules(caches: &Arc<Caches>, metrics: &Arc<Metrics>, client: Client) -> Admiss
     let (store, caches) = (caches.store.clone(), caches.clone());
     let fill_cache: FillCache = Box::new(move |feed| Box::pin(caches.clone().fill(feed)));
     Admission { store, fill_cache, live_checks, on_answer }
-}
-
-fn serve_reviews(
-    flags: &Serve,
-    families: &[&Family],
-    certificates: &Certificates,
-    admission: Admission,
-    handle: Handle<SocketAddr>,
-    runtime: &Runtime,
-) -> anyhow::Result<JoinHandle<std::io::Result<()>>> {
-    let router = admission.router(families.iter().flat_map(|family| family.hooks()));
-    let tls =
-        RustlsAcceptor::new(RustlsConfig::from_config(certificates.server_config())).acceptor(NoDelayAcceptor::new());
-    let listener = bind(flags.listen, "--listen")?;
-    let server = within(runtime, || axum_server::from_tcp(listener))?.acceptor(tls).http1_only().handle(handle);
-    Ok(runtime.spawn(server.serve(router.into_make_service())))
 }
 
 fn within<T>(runtime: &Runtime, make: impl FnOnce() -> T) -> T {

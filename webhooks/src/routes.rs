@@ -3,6 +3,8 @@
 //! The envelope is decoded apart from the objects in it, so that a wrong type in an object gets an answer
 //! with the request's UID rather than a failed call.
 
+mod size;
+
 use std::{
     borrow::Cow,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -35,10 +37,6 @@ use crate::{
     view::{Feed, Need, Store, View},
 };
 
-/// A review holds the old and the new object, each of up to 3 MiB.
-const BODY_LIMIT: usize = 7 << 20;
-/// Three bytes of JSON, `{},`, can decode to a struct of hundreds, so the body's limit alone does not bound memory.
-const MAP_LIMIT: usize = 50_000;
 const FAULT_LIMIT: usize = 100;
 /// Past 4,096 characters in all, the API server cuts warnings and drops the rest.
 const WARNING_LIMIT: usize = 10;
@@ -128,7 +126,7 @@ struct Answer<'a> {
 }
 
 impl Admission {
-    /// A route for each stage of each hook.
+    /// A route for each stage of each hook. Whoever serves them limits the size of a body.
     pub fn router(self, hooks: impl IntoIterator<Item = &'static Hook>) -> Router {
         let shared = Arc::new(self);
         let mut router = Router::new();
@@ -140,7 +138,7 @@ impl Admission {
                 router = router.route(route, post(handler));
             }
         }
-        router.layer(DefaultBodyLimit::max(BODY_LIMIT))
+        router.layer(DefaultBodyLimit::disable())
     }
 
     async fn respond(&self, hook: &Hook, stage: Stage, route: &'static str, body: &[u8]) -> Response {
@@ -213,17 +211,14 @@ impl Admission {
 impl Ruling {
     fn of(hook: &Hook, stage: Stage, request: &Request, view: &View) -> Self {
         let Some(object) = request.object else { return Self::Defaults(None) };
-        if has_too_many_maps(object.get()) {
+        if let Some(excess) = size::excess(object.get()) {
             let mut findings = Findings::default();
-            findings.fault(
-                "spec",
-                format_args!("Too large: must hold at most {MAP_LIMIT} maps and list entries that are maps"),
-            );
+            findings.fault("spec", format_args!("Too large: {excess}"));
             return if stage == Stage::Mutate { Self::Defaults(None) } else { Self::Findings(findings) };
         }
         let review = Review {
             object: object.get(),
-            old: request.old_object.map(RawValue::get).filter(|old| !has_too_many_maps(old)),
+            old: request.old_object.map(RawValue::get).filter(|old| size::excess(old).is_none()),
             uid: &request.uid,
             user: request.user_info.username.as_deref().unwrap_or_default(),
         };
@@ -257,17 +252,6 @@ impl Ruling {
             }
         })
     }
-}
-
-/// Braces inside strings are no maps.
-fn has_too_many_maps(json: &str) -> bool {
-    let (mut in_string, mut escaped) = (false, false);
-    let opens_map = |byte: &u8| {
-        in_string ^= *byte == b'"' && !escaped;
-        escaped = *byte == b'\\' && !escaped;
-        *byte == b'{' && !in_string
-    };
-    json.len() > MAP_LIMIT && json.bytes().filter(opens_map).nth(MAP_LIMIT).is_some()
 }
 
 /// The API server drops a warning that holds a control character.
@@ -352,11 +336,10 @@ mod tests {
 
     #[test]
     fn an_object_of_too_many_maps_is_refused_undecoded() {
-        let spec = json!({"env": vec![json!({}); MAP_LIMIT]});
+        let spec = json!({"env": vec![json!({}); size::MAP_LIMIT]});
         assert!(ask(&kaiwo_job::HOOK, Stage::Mutate, &spec).get("patch").is_none());
         let response = ask(&kaiwo_job::HOOK, Stage::Validate, &spec);
-        assert!(response["status"]["message"].as_str().unwrap().contains("at most 50000 maps"));
-        assert!(!has_too_many_maps(&json!({"script": "\"{".repeat(2 * MAP_LIMIT)}).to_string()));
+        assert!(response["status"]["message"].as_str().unwrap().contains("at most 10000 maps"));
     }
 
     #[test]

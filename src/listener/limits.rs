@@ -1,0 +1,70 @@
+//! The figures. docs/operations.md states them.
+
+use std::time::Duration;
+
+/// The request line and the headers.
+pub const HEAD: usize = 16 << 10;
+/// Each request may have this much of a body whatever others do, so large ones cannot crowd out the usual.
+pub const SMALL_BODY: usize = 32 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub body: usize,
+    /// What all bodies together may have beyond their small part.
+    pub all_bodies: usize,
+    pub connections: usize,
+    /// Requests that have arrived whole, and whose answers have not left yet.
+    pub in_flight: usize,
+    /// For a body to arrive. A handshake up to the first request, and a request up to its answer's end, get twice that.
+    pub patience: Duration,
+    /// Between requests.
+    pub idle: Duration,
+}
+
+impl Limits {
+    pub const REVIEWS: Self = Self {
+        // A review holds the old and the new object, each of up to 3 MiB.
+        body: 7 << 20,
+        all_bodies: 28 << 20,
+        connections: 1024,
+        in_flight: 512,
+        // The API server has given up by then.
+        patience: Duration::from_secs(5),
+        // The API server closes after 90 s. Closing first could cross a review, which it would not send again.
+        idle: Duration::from_mins(2),
+    };
+
+    pub const PROBES: Self = Self { body: 0, all_bodies: 0, connections: 64, in_flight: 64, ..Self::REVIEWS };
+
+    /// How often the times are checked.
+    pub(super) fn sweep(&self) -> Duration {
+        self.patience / 5
+    }
+}
+
+/// Why a request or a connection did not reach the routes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unserved {
+    BodySize,
+    AllBodies,
+    InFlight,
+    Connections,
+    SlowClient,
+    Handshake,
+}
+
+impl Unserved {
+    pub const ALL: [Self; 6] =
+        [Self::BodySize, Self::AllBodies, Self::InFlight, Self::Connections, Self::SlowClient, Self::Handshake];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::BodySize => "body_size",
+            Self::AllBodies => "all_bodies",
+            Self::InFlight => "in_flight",
+            Self::Connections => "connections",
+            Self::SlowClient => "slow_client",
+            Self::Handshake => "handshake",
+        }
+    }
+}

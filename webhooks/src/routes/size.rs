@@ -1,0 +1,110 @@
+//! Whether an object is too large to decode. A few bytes of JSON can take hundreds in memory, so the limit on a
+//! review's body is not enough.
+
+pub const MAP_LIMIT: usize = 10_000;
+const VALUE_LIMIT: usize = 50_000;
+/// Below the depth at which decoding would give up with a message that helps nobody.
+const DEPTH_LIMIT: usize = 100;
+
+#[derive(Debug, Default, PartialEq)]
+struct Size {
+    maps: usize,
+    /// Fields and list entries. An empty map or list counts as having one.
+    values: usize,
+    depth: usize,
+}
+
+/// What is too much about well-formed JSON, if anything.
+pub fn excess(json: &str) -> Option<String> {
+    // Most objects could not reach a limit even if no brace were in a string, and this count is much quicker.
+    if json.len() <= MAP_LIMIT && json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= DEPTH_LIMIT {
+        return None;
+    }
+    match measure(json) {
+        Size { maps, .. } if maps > MAP_LIMIT => Some(format!("must hold at most {MAP_LIMIT} maps")),
+        Size { values, .. } if values > VALUE_LIMIT => {
+            Some(format!("must hold at most {VALUE_LIMIT} fields and list entries"))
+        }
+        Size { depth, .. } if depth > DEPTH_LIMIT => Some(format!("must be nested at most {DEPTH_LIMIT} deep")),
+        _ => None,
+    }
+}
+
+fn measure(json: &str) -> Size {
+    let (mut size, mut depth, mut in_string, mut escaped) = (Size::default(), 0_usize, false, false);
+    for byte in json.bytes() {
+        in_string ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        match byte {
+            _ if in_string => {}
+            b'{' | b'[' => {
+                depth += 1;
+                size.maps += usize::from(byte == b'{');
+                size.values += 1;
+                size.depth = size.depth.max(depth);
+            }
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => size.values += 1,
+            _ => {}
+        }
+    }
+    size
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{
+        collection::{btree_map, vec},
+        prelude::*,
+        test_runner::{Config, RngSeed},
+    };
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn walk(value: &Value) -> Size {
+        let children: Vec<_> = match value {
+            Value::Array(items) => items.iter().map(walk).collect(),
+            Value::Object(fields) => fields.values().map(walk).collect(),
+            _ => return Size::default(),
+        };
+        let own = Size { maps: value.is_object().into(), values: children.len().max(1), depth: 1 };
+        children.iter().fold(own, |all, child| Size {
+            maps: all.maps + child.maps,
+            values: all.values + child.values,
+            depth: all.depth.max(child.depth + 1),
+        })
+    }
+
+    fn any_json() -> impl Strategy<Value = Value> {
+        const TEXT: &str = r#"[\[\]{},"\\aé]{0,6}"#;
+        TEXT.prop_map(Value::from).prop_recursive(6, 60, 4, |inner| {
+            prop_oneof![
+                vec(inner.clone(), 0..4).prop_map(Value::from),
+                btree_map(TEXT, inner, 0..4).prop_map(|fields| json!(fields)),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_scan_agrees_with_a_walk_of_the_decoded_value(value in any_json()) {
+            prop_assert_eq!(measure(&value.to_string()), walk(&value));
+        }
+    }
+
+    #[test]
+    fn each_limit_can_be_reached_and_not_passed() {
+        let texts = |more: usize| {
+            [
+                (json!(vec![json!({}); MAP_LIMIT + more]).to_string(), "maps"),
+                (json!(vec![0; VALUE_LIMIT + more]).to_string(), "entries"),
+                ("[".repeat(DEPTH_LIMIT + more) + &"]".repeat(DEPTH_LIMIT + more), "deep"),
+            ]
+        };
+        assert!(texts(0).iter().all(|(json, _)| excess(json).is_none()));
+        assert!(texts(1).iter().all(|(json, word)| excess(json).unwrap().ends_with(word)));
+    }
+}
