@@ -27,3 +27,16 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 {{- join "," $enabled }}
 {{- end }}
+
+{{/* The name of the certificate's Secret, if someone other than Usher keeps it. */}}
+{{- define "usher.providedSecret" -}}
+{{- with .Values.certificates }}{{ .secret | default (ternary "usher-cert-manager-tls" "" .certManager.enabled) }}{{ end }}
+{{- end }}
+
+{{/* The metadata of one of the operator's objects. Takes the root, a name, and further labels if there are any. */}}
+{{- define "usher.metadata" -}}
+name: {{ index . 1 }}
+namespace: {{ (first .).Release.Namespace | quote }}
+labels:
+  {{- merge (dict) (index (append . dict) 2 | default dict) (include "usher.labels" (first .) | fromYaml) | toYaml | nindent 2 }}
+{{- end }}

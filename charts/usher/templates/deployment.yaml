@@ -1,10 +1,7 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: usher
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "usher.labels" . | nindent 4 }}
+  {{- include "usher.metadata" (list . "usher") | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
   # kube-proxy learns of a ready pod a moment late. This keeps `helm --wait` and a rollout from running ahead of it.
@@ -20,27 +17,21 @@ spec:
       {{- include "usher.selectorLabels" . | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- merge (include "usher.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- include "usher.podMetadataOf" (list . "usher") | nindent 6 }}
     spec:
       serviceAccountName: usher
-      # The Service's link variables would be named USHER_*, like Usher's own settings.
-      enableServiceLinks: false
-      securityContext:
-        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      {{- include "usher.podSettings" . | nindent 6 }}
       containers:
         - name: usher
-          image: {{ include "usher.image" . | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- include "usher.containerSettings" . | nindent 10 }}
           args:
             - serve
             - --namespace={{ .Release.Namespace }}
             - --families={{ include "usher.families" . }}
             - --log-format={{ .Values.log.format }}
+            {{- with include "usher.providedSecret" . }}
+            - --certificate-secret={{ . }}
+            {{- end }}
             {{- with .Values.certificates.caLifetime }}
             - --ca-lifetime={{ . }}
             {{- end }}
@@ -63,6 +54,17 @@ spec:
               value: {{ .Values.log.filter | quote }}
             - name: ENFORCE_KAIWO_ON_GPU_WORKLOADS
               value: {{ .Values.families.kaiwo.enforceOnGpuWorkloads | quote }}
+            {{- with .Values.clientCertificate }}
+            {{- if .cas }}
+            - name: USHER_CLIENT_CAS
+              value: {{ .cas | quote }}
+            {{- end }}
+            {{- if .names }}
+            {{- $_ := required "clientCertificate.names needs clientCertificate.cas, or nothing is verified" .cas }}
+            - name: USHER_CLIENT_NAMES
+              value: {{ join "," .names | quote }}
+            {{- end }}
+            {{- end }}
             {{- if .Values.families.aim.enabled }}
             {{- include "usher.aim.env" . | trim | nindent 12 }}
             {{- end }}
@@ -94,9 +96,6 @@ spec:
             timeoutSeconds: 5
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            {{- toYaml .Values.securityContext | nindent 12 }}
-          terminationMessagePolicy: FallbackToLogsOnError
           {{- with .Values.extraVolumeMounts }}
           volumeMounts:
             {{- toYaml . | nindent 12 }}
@@ -113,13 +112,14 @@ spec:
         - topologyKey: {{ . }}
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
+          # Counting the pods that a rollout replaces could put all new ones in one place.
+          matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
               {{- include "usher.selectorLabels" $ | nindent 14 }}
         {{- end }}
         {{- end }}
-      {{- range $key, $value := pick .Values "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
-      {{- if $value }}
-      {{- dict $key $value | toYaml | nindent 6 }}
-      {{- end }}
+      {{- with .Values.affinity }}
+      affinity:
+        {{- toYaml . | nindent 8 }}
       {{- end }}

@@ -2,10 +2,7 @@
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: usher
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "usher.labels" . | nindent 4 }}
+  {{- include "usher.metadata" (list . "usher") | nindent 2 }}
 spec:
   maxUnavailable: {{ .Values.podDisruptionBudget.maxUnavailable }}
   # A replica that is not ready serves nobody, and must not block a drain.

@@ -1,10 +1,7 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: usher
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "usher.labels" . | nindent 4 }}
+  {{- include "usher.metadata" (list . "usher") | nindent 2 }}
 spec:
   selector:
     {{- include "usher.selectorLabels" . | nindent 4 }}

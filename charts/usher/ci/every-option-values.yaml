@@ -1,0 +1,15 @@
+# Turns on each optional object of the chart, for the checks that only render it.
+certificates:
+  certManager: {enabled: true}
+clientCertificate:
+  cas: "-----BEGIN CERTIFICATE-----"
+  names: [kube-apiserver]
+networkPolicy:
+  enabled: true
+  webhooksFrom: [{ipBlock: {cidr: 192.0.2.0/28}}]
+  metricsFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}}]
+  egress: [{to: [{ipBlock: {cidr: 192.0.2.0/28}}]}]
+monitoring:
+  serviceMonitor: {enabled: true, labels: {release: prometheus}}
+  alerts: {enabled: true}
+  dashboard: {enabled: true}

@@ -1,0 +1,36 @@
+{{- with .Values.monitoring }}
+{{- if .serviceMonitor.enabled }}
+---
+# Its job is named after the Service, so the alerts and the dashboard select job="usher".
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  {{- include "usher.metadata" (list $ "usher" .serviceMonitor.labels) | nindent 2 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "usher.selectorLabels" $ | nindent 6 }}
+  endpoints:
+    - port: admin
+      interval: {{ .serviceMonitor.interval }}
+{{- end }}
+{{- if .alerts.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "usher.metadata" (list $ "usher" .alerts.labels) | nindent 2 }}
+spec:
+  {{- $.Files.Get "files/alerts.yaml" | trim | nindent 2 }}
+{{- end }}
+{{- if .dashboard.enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "usher.metadata" (list $ "usher-dashboard" .dashboard.labels) | nindent 2 }}
+data:
+  usher.json: |
+    {{- $.Files.Get "files/dashboard.json" | trim | nindent 4 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,54 @@
+{{- $cases := list }}
+{{- range $family, $case := .Files.Get "files/refused.yaml" | fromYaml }}
+{{- if (get $.Values.families $family).enabled }}{{ $cases = append $cases $case }}{{ end }}
+{{- end }}
+{{- /* A pod that fails stays, for its log. */}}
+{{- $hook := dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
+{{- $labels := include "usher.labelsOf" (list . "usher-test") | fromYaml }}
+{{- $metadata := dict "name" "usher-test" "namespace" .Release.Namespace "labels" $labels "annotations" $hook }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+rules:
+  # Only dry runs, which RBAC cannot tell apart.
+  {{- range $cases }}
+  - apiGroups: [{{ dir .object.apiVersion }}]
+    resources: [{{ .resource }}]
+    verbs: [create]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: usher-test}
+subjects:
+  - {kind: ServiceAccount, name: usher-test, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  {{- $pod := include "usher.podMetadataOf" (list . "usher-test") | fromYaml }}
+  {{- merge (dict "annotations" (dict "helm.sh/hook-weight" "1")) $metadata $pod | toYaml | nindent 2 }}
+spec:
+  restartPolicy: Never
+  serviceAccountName: usher-test
+  {{- include "usher.podSettings" . | nindent 2 }}
+  containers:
+    - name: dry-run
+      {{- include "usher.containerSettings" . | nindent 6 }}
+      args:
+        - self-test
+        - --namespace={{ .Release.Namespace }}
+        {{- range $cases }}
+        - {{ set .object "metadata" (dict "name" "usher-test") | toJson | quote }}
+        {{- end }}
+      resources:
+        requests: {cpu: 10m, memory: 16Mi}
+        limits: {memory: 128Mi}
