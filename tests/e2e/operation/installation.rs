@@ -1,131 +1,154 @@
 //! A cluster whose Usher these tests may disturb. Unlike a scenario, they need its ports, its log and its account.
 
-use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::process::{Command, Output};
+use std::sync::LazyLock;
 
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind, PostParams};
+use k8s_openapi::ByteString;
 use serde_json::{Value, json};
-use tokio::runtime::{Builder, Runtime};
 use usher_dev::{Cluster, ClusterOptions, Partners, Script, ServerOptions};
 
-use crate::harness::{eventually, items};
+use crate::harness::kinds::{JOB, KAIWO_JOB, Kind, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS, kind};
+use crate::harness::{Api, Mode, Object, block_on, items, manifest};
 
 pub const NAMESPACE: &str = "usher-system";
-pub const FIRST_REPLICA: &str = "first";
-pub const CONFIGURATIONS: [&str; 2] = ["mutatingwebhookconfiguration/usher", "validatingwebhookconfiguration/usher"];
+const LEASE: Kind = kind("coordination.k8s.io/v1", "Lease");
 
 pub struct Installation {
+    /// In the namespace `default`.
+    pub api: Api,
     pub cluster: Cluster,
-    pub runtime: Runtime,
 }
 
 impl Installation {
-    /// Starts Usher with further `arguments`, and without partners or nodes.
+    /// Starts Usher for Kaiwo with further `arguments`, and without partners or nodes.
     pub fn start(arguments: &[&str]) -> Self {
-        let server = ServerOptions {
-            program: env!("CARGO_BIN_EXE_usher").into(),
-            families: vec!["kaiwo".to_owned()],
-            arguments: ["--shutdown-delay=0s"].iter().chain(arguments).map(ToString::to_string).collect(),
-            environment: vec![("HOSTNAME".to_owned(), FIRST_REPLICA.to_owned())],
-        };
-        let partners = Partners::Only(Vec::new());
-        let options = ClusterOptions { server, partners, crds: Vec::new(), nodes: Vec::new(), script: Script::STILL };
-        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        Self { cluster: runtime.block_on(Box::pin(Cluster::start(options))).unwrap(), runtime }
+        Self::start_with(arguments, |_| {})
     }
 
-    /// Runs kubectl as the administrator, in Usher's namespace.
+    pub fn start_with(arguments: &[&str], edit: impl FnOnce(&mut ClusterOptions)) -> Self {
+        let (server, partners) = (server_options(arguments), Partners::Only(Vec::new()));
+        let mut options =
+            ClusterOptions { server, partners, crds: Vec::new(), nodes: Vec::new(), script: Script::STILL };
+        edit(&mut options);
+        let cluster = block_on(Box::pin(Cluster::start(options))).unwrap();
+        Self { api: Api::of(&cluster), cluster }
+    }
+
+    /// Stops the Usher that the cluster started with.
     #[track_caller]
-    pub fn kubectl(&self, arguments: &[&str]) -> String {
-        let mut kubectl = Command::new("kubectl");
-        kubectl.envs(self.cluster.environment().unwrap()).args(["--namespace", NAMESPACE]).args(arguments);
-        let output = kubectl.output().unwrap();
-        assert!(output.status.success(), "kubectl {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    pub fn stop(&mut self) {
+        let status = block_on(self.cluster.server_mut().stop()).unwrap();
+        assert!(status.success(), "after SIGTERM Usher ended with {status}");
+    }
+
+    /// Runs kubectl, helm or usher as the administrator.
+    pub fn try_run(&self, program: &str, arguments: &[&str]) -> Output {
+        Command::new(program).envs(self.cluster.environment().unwrap()).args(arguments).output().unwrap()
+    }
+
+    #[track_caller]
+    pub fn run(&self, program: &str, arguments: &[&str]) -> String {
+        let output = self.try_run(program, arguments);
+        assert!(output.status.success(), "{program} {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
-    /// The object `kind/name`, or null.
-    #[track_caller]
-    pub fn get(&self, object: &str) -> Value {
-        let output = self.kubectl(&["get", object, "--output=json", "--ignore-not-found"]);
-        if output.is_empty() { Value::Null } else { serde_json::from_str(&output).unwrap() }
+    /// An object in Usher's namespace.
+    pub fn own(&self, kind: Kind, name: &str) -> Object {
+        self.api.within(NAMESPACE).object(kind, name)
     }
 
-    /// Sets one field of the `clientConfig` of every webhook to what `value` makes of that `clientConfig`.
-    #[track_caller]
-    pub fn edit_webhooks(&self, field: &str, value: impl Fn(&Value) -> Value) {
-        for configuration in CONFIGURATIONS {
-            let edit = |it: &Value| json!({"name": it["name"], "clientConfig": {field: value(&it["clientConfig"])}});
-            let webhooks: Vec<_> = items(&self.get(configuration)["webhooks"]).iter().map(edit).collect();
-            self.kubectl(&["patch", configuration, "--patch", &json!({"webhooks": webhooks}).to_string()]);
-        }
+    pub fn lease(&self) -> Object {
+        self.own(LEASE, "usher")
     }
 
-    /// Creates a KaiwoJob in `default`. Success shows that both webhooks answered, since they fail closed.
-    pub fn create_job(&self, name: &str, dry_run: bool) -> Result<(), String> {
-        let kind = ApiResource::from_gvk(&GroupVersionKind::gvk("kaiwo.silogen.ai", "v1alpha1", "KaiwoJob"));
-        let job = DynamicObject::new(name, &kind).data(json!({"spec": {"image": "registry.example/app:1"}}));
-        let jobs = kube::Api::<DynamicObject>::namespaced_with(self.cluster.client(), "default", &kind);
-        let params = PostParams { dry_run, ..PostParams::default() };
-        let stored = self.runtime.block_on(jobs.create(&params, &job)).map_err(|error| error.to_string())?;
-        if stored.data["spec"]["clusterQueue"] == "kaiwo" { Ok(()) } else { Err("it was not defaulted".to_owned()) }
+    pub fn configurations(&self) -> [Object; 2] {
+        [MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].map(|kind| self.api.object(kind, "usher"))
     }
 
-    /// Stores a KaiwoJob, and waits until a controller has made its Job.
-    #[track_caller]
-    pub fn reconcile_a_job(&self, name: &str) {
-        self.create_job(name, false).unwrap();
-        eventually(&format!("the Job {name}"), || {
-            let jobs = self.kubectl(&["get", "jobs", "--namespace=default", "--output=name"]);
-            if jobs.lines().any(|job| job == format!("job.batch/{name}")) { Ok(()) } else { Err(jobs) }
-        });
+    /// The `clientConfig` of every webhook.
+    pub fn endpoints(&self) -> Vec<Value> {
+        let lists = self.configurations().map(|configuration| configuration.get()["webhooks"].take());
+        lists.iter().flat_map(items).map(|webhook| webhook["clientConfig"].clone()).collect()
     }
 
-    /// Applies a job over and over during `disturbance`, and asserts that no apply fails.
+    pub fn bundle(&self) -> Vec<u8> {
+        decoded(&self.configurations()[1].get()["webhooks"][0]["clientConfig"]["caBundle"])
+    }
+
+    /// Changes the `clientConfig` of every webhook.
     #[track_caller]
-    pub fn under_steady_applies(&self, disturbance: impl FnOnce()) {
-        let over = AtomicBool::new(false);
-        let outcomes = std::thread::scope(|scope| {
-            let load = scope.spawn(|| {
-                let mut outcomes = Vec::new();
-                while !over.load(Ordering::Relaxed) {
-                    outcomes.push(self.create_job("steady", true));
-                    std::thread::sleep(Duration::from_millis(50));
-                }
-                outcomes
+    pub fn edit_webhooks(&self, change: impl Fn(&mut Value)) {
+        for configuration in self.configurations() {
+            configuration.edit(|it| {
+                it["webhooks"]
+                    .as_array_mut()
+                    .unwrap()
+                    .iter_mut()
+                    .for_each(|webhook| change(&mut webhook["clientConfig"]));
             });
-            let stop = SetOnDrop(&over);
-            disturbance();
-            drop(stop);
-            load.join().unwrap()
-        });
-        let failures: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
-        assert!(failures.is_empty(), "of {} applies these failed: {failures:#?}", outcomes.len());
-        assert!(outcomes.len() >= 10, "only {} applies were made", outcomes.len());
-    }
-
-    /// The body of a successful GET.
-    pub fn fetch(&self, url: &str) -> Result<String, String> {
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let request = async { client.get(url).send().await?.error_for_status()?.text().await };
-        self.runtime.block_on(request).map_err(|error| format!("{error:?}"))
-    }
-
-    /// The sum of a metric over all its labels.
-    #[track_caller]
-    pub fn metric(&self, admin_url: &str, name: &str) -> f64 {
-        let page = self.fetch(&format!("{admin_url}/metrics")).unwrap();
-        let samples = page.lines().filter(|line| line.split(['{', ' ']).next() == Some(name));
-        samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        }
     }
 }
 
-/// Ends the load even if the test panics, which would otherwise wait for that thread for ever.
-struct SetOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+pub fn server_options(arguments: &[&str]) -> ServerOptions {
+    ServerOptions {
+        program: env!("CARGO_BIN_EXE_usher").into(),
+        families: vec!["kaiwo".to_owned()],
+        arguments: ["--shutdown-delay=0s"].iter().chain(arguments).map(ToString::to_string).collect(),
+        environment: Vec::new(),
     }
+}
+
+/// Absent is empty.
+pub fn decoded(base64: &Value) -> Vec<u8> {
+    serde_json::from_value::<ByteString>(base64.clone()).unwrap_or_default().0
+}
+
+pub fn encoded(text: impl Into<Vec<u8>>) -> Value {
+    json!(ByteString(text.into()))
+}
+
+/// Creates a KaiwoJob. Success shows that both webhooks answered, since they fail closed.
+pub fn create_job(api: &Api, name: &str, mode: Mode) -> Result<(), String> {
+    let reply = api.try_create(manifest(KAIWO_JOB, name, "image: registry.example/app:1"), mode);
+    if reply.body["spec"]["clusterQueue"] == "kaiwo" { Ok(()) } else { Err(reply.body.to_string()) }
+}
+
+/// Stores a KaiwoJob, and waits until a controller has made its Job.
+#[track_caller]
+pub fn reconcile_a_job(api: &Api, name: &str) {
+    create_job(api, name, Mode::Store).unwrap();
+    api.object(JOB, name).wait_to_exist();
+}
+
+/// The body of a successful GET.
+pub async fn fetch(url: &str) -> Result<String, String> {
+    static CLIENT: LazyLock<reqwest::Client> = LazyLock::new(|| {
+        reqwest::Client::builder().no_proxy().tls_certs_only([]).pool_max_idle_per_host(0).build().unwrap()
+    });
+    let request = async { CLIENT.get(url).send().await?.error_for_status()?.text().await };
+    request.await.map_err(|error| format!("{error:?}"))
+}
+
+/// The sum of the series whose lines start with `prefix`.
+#[track_caller]
+pub fn metric(admin_url: &str, prefix: &str) -> f64 {
+    let page = block_on(fetch(&format!("{admin_url}/metrics"))).unwrap();
+    let samples = page.lines().filter(|line| line.starts_with(prefix));
+    samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+}
+
+pub fn leads(admin_url: &str) -> bool {
+    metric(admin_url, "leader_election_master_status") > 0.0
+}
+
+/// For a wait whose failure needs no more words than what was awaited.
+pub fn holds(condition: bool) -> Result<(), String> {
+    if condition { Ok(()) } else { Err("not yet".to_owned()) }
+}
+
+pub fn tail(log: &str) -> String {
+    let lines: Vec<_> = log.lines().collect();
+    lines[lines.len().saturating_sub(20)..].join("\n")
 }

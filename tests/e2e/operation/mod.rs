@@ -1,6 +1,24 @@
-//! Usher as a service: its certificates, its replicas, and what it tells an operator.
+//! Usher as a service: its certificates, its replicas, its limits, and what it tells an operator.
+//!
+//! `USHER_TEST_LONG=1` makes the tests that count something count much more, and `--nocapture` shows the counts.
 
+mod authority;
+mod bad_input;
 mod certificates;
+mod crashes;
 mod installation;
+mod kueue;
+mod limits;
+mod migration;
+mod network;
 mod observability;
+mod pair;
+mod replica;
 mod replicas;
+mod reviews;
+mod security;
+
+/// The size of a test in its short form or in its long one.
+fn scaled(short: usize, long: usize) -> usize {
+    if std::env::var_os("USHER_TEST_LONG").is_some() { long } else { short }
+}
