@@ -30,6 +30,16 @@ pub enum CacheMode {
     Shared,
 }
 
+impl WeightSource {
+    /// Whether the schema takes this as a `modelId`.
+    pub fn is_model_id(text: &str) -> bool {
+        let is_made_of = |part: &str, signs: &str| {
+            !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
+        };
+        text.split_once('/').is_some_and(|(org, name)| is_made_of(org, "_-") && is_made_of(name, "._-"))
+    }
+}
+
 /// The headroom in an object's annotation, unless that is absent or malformed.
 pub fn headroom_percent(meta: &Meta) -> Option<i32> {
     meta.annotation(keys::PVC_HEADROOM_PERCENT)?.trim().parse().ok().filter(|percent| *percent >= 0)

@@ -138,11 +138,8 @@ pub(super) fn fill_model_ids(sources: &mut [WeightSource]) {
 }
 
 pub(super) fn fill_model_id(id: &mut String, source_uri: &str) {
-    let is_made_of = |part: &str, signs: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
-    };
     if let Some(repository) = source_uri.strip_prefix("hf://")
-        && repository.split_once('/').is_some_and(|(org, name)| is_made_of(org, "_-") && is_made_of(name, "._-"))
+        && WeightSource::is_model_id(repository)
         && id.is_empty()
     {
         repository.clone_into(id);
