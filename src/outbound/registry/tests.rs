@@ -1,6 +1,7 @@
 //! The client against registries that misbehave, each a few routes on loopback.
 
 use std::{
+    collections::BTreeMap,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::SeqCst},
@@ -15,6 +16,7 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
+use axum_server::tls_rustls::RustlsConfig;
 use serde_json::json;
 use usher_crds::{
     Labels,
@@ -168,6 +170,23 @@ async fn each_bad_answer_ends_in_an_error_that_repeats_none_of_it() {
         let error = read(registry).await.unwrap_err().to_string();
         assert!(error.contains(expected) && !error.contains("private"), "{error}");
     }
+}
+
+#[tokio::test]
+async fn a_mirror_with_a_private_authority_is_trusted_only_once_that_is_listed() {
+    usher_certs::crypto_provider().install_default().ok();
+    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    let tls = RustlsConfig::from_pem(own.cert.pem().into(), own.signing_key.serialize_pem().into()).await.unwrap();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap().into_std().unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(axum_server::from_tcp_rustls(listener, tls).unwrap().serve(image().into_make_service()));
+    let mirrors = BTreeMap::from([("*".to_owned(), format!("https://{address}").parse().unwrap())]);
+    let trusting =
+        |extra_cas| Client::new(RegistrySettings { mirrors: mirrors.clone(), extra_cas, ..settings() }).unwrap();
+
+    let refusal = read_with(&trusting(String::new()), address.port(), Keyring::default()).await.unwrap_err();
+    assert!(refusal.to_string().contains("certificate"), "{refusal}");
+    assert_eq!(read_with(&trusting(own.cert.pem()), address.port(), Keyring::default()).await.unwrap()["a"], "1");
 }
 
 #[tokio::test]

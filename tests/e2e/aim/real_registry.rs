@@ -59,12 +59,12 @@ impl RealRegistry {
         fs::write(path, content).unwrap();
     }
 
-    /// Stores a document where a repository's `shelf` finds it, and returns its descriptor.
-    fn store(&self, repository: &str, shelf: &str, document: &Value) -> Value {
+    /// Stores a document where a repository's `section` finds it, and returns its descriptor.
+    fn store(&self, repository: &str, section: &str, document: &Value) -> Value {
         let text = document.to_string();
         let hex = sha256_hex(text.as_bytes(), 64);
         self.write(&format!("blobs/sha256/{}/{hex}/data", &hex[..2]), &text);
-        self.write(&format!("repositories/{repository}/{shelf}/sha256/{hex}/link"), &format!("sha256:{hex}"));
+        self.write(&format!("repositories/{repository}/{section}/sha256/{hex}/link"), &format!("sha256:{hex}"));
         let media_type = document["mediaType"].as_str().unwrap_or("application/vnd.oci.image.config.v1+json");
         json!({"mediaType": media_type, "digest": format!("sha256:{hex}"), "size": text.len()})
     }
@@ -121,7 +121,7 @@ fn a_real_registry_with_a_password_is_listed_past_one_page_and_its_labels_are_re
         json!({
             "registry": host,
             "imagePullSecrets": [{"name": api.namespace}],
-            // In the registry's order, this repository and these tags come last.
+            // The repository is on the catalogue's second page. Before version 3, the registry gives all tags at once.
             "filters": [{"image": "acme/t*", "versions": ["1.0.998 - 1.0.999"]}],
         }),
     );

@@ -105,11 +105,7 @@ fn last_result(mut log: &str) -> Option<&str> {
 }
 
 fn weight_source(PrintedModel { name, source, size_gb }: PrintedModel) -> Result<WeightSource, String> {
-    let is_made_of = |part: &str, signs: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
-    };
-    let is_id = name.split_once('/').is_some_and(|(org, name)| is_made_of(org, "_-") && is_made_of(name, "._-"));
-    if !is_id || name.contains("..") || name.ends_with("/.") {
+    if !WeightSource::is_model_id(&name) || name.contains("..") || name.ends_with("/.") {
         return Err(format!("the model name {:?} is not of the form org/name", shorten(&name, QUOTE_LIMIT)));
     }
     let place = source.strip_prefix("hf://").or(source.strip_prefix("s3://"));
