@@ -81,4 +81,12 @@ run kubectl get pods --selector modelserving.volcano.sh/role=decode \
     --output 'custom-columns=NAME:.metadata.name,IMAGE:.spec.containers[0].image'
 expect "chat-0-decode-0-0   registry.example/engine:1.1" "chat-1-decode-1-0   registry.example/engine:1.1"
 
+step "An AIMService names only an image. Usher reads its labels, picks a profile for the GPUs and fetches the weights."
+run kubectl apply --filename aim/service.yaml
+run kubectl wait aimservice/qwen --for condition=Ready --timeout 120s
+run kubectl get aimmodels,aimservicetemplates,aimartifacts,aimservices
+expect "1 x MI300X" NotAvailable Running
+run kubectl get inferenceservices,httproutes --output name
+expect inferenceservice.serving.kserve.io/qwen- httproute.gateway.networking.k8s.io/qwen-
+
 step "That was the tour. To try more, run 'usher dev' without a command and apply the files in examples/."

@@ -176,6 +176,16 @@ impl Resources {
     }
 }
 
+impl NodeAffinity {
+    /// The same, with the values of each requirement in order.
+    pub fn sorted(&self) -> Self {
+        let mut affinity = self.clone();
+        let terms = affinity.required.node_selector_terms.iter_mut();
+        terms.flat_map(|term| &mut term.match_expressions).for_each(|requirement| requirement.values.sort());
+        affinity
+    }
+}
+
 impl EnvVar {
     pub fn new(name: &str, value: impl Into<String>) -> Self {
         Self { name: name.to_owned(), value: value.into(), ..Self::default() }

@@ -91,16 +91,9 @@ fn find_gpu(pass: &mut Pass, spec: &TemplateSpec, status: &mut TemplateStatus) -
     let (health, affinity) = (gpus.offer(wanted), gpus.affinity(wanted));
     let (is_there, stored) = (health.is_ready(), &mut status.resolved_node_affinity);
     // Another order of the same ids would restart the pods of a service for nothing.
-    if sorted(stored) != affinity && (is_there || *stored == NodeAffinity::default()) {
+    if stored.sorted() != affinity && (is_there || *stored == NodeAffinity::default()) {
         *stored = affinity;
     }
     pass.report("GPU", health);
     is_there
-}
-
-fn sorted(affinity: &NodeAffinity) -> NodeAffinity {
-    let mut affinity = affinity.clone();
-    let terms = affinity.required.node_selector_terms.iter_mut();
-    terms.flat_map(|term| &mut term.match_expressions).for_each(|requirement| requirement.values.sort());
-    affinity
 }
