@@ -40,7 +40,11 @@ pub static FAMILY: Family = Family {
                     WATCH,
                     "Follow a workload's health.",
                 ),
-                Permission::new(&[&SERVICE], KEEP, "Rewire and restore a Service, and keep its twin."),
+                Permission::new(
+                    &[&SERVICE],
+                    &["get", "list", "watch", "create", "patch", "delete"],
+                    "Rewire and restore a Service, and keep its twin.",
+                ),
                 Permission::new(&[&ENDPOINT_SLICE], KEEP, "Point a rewired Service at the gateway."),
                 Permission::new(&[&ENDPOINTS], &["list", "watch", "create", "patch"], "Keep its pods discoverable."),
                 Permission::new(&[&SECRET], WATCH, "Read remote credentials. RBAC cannot limit this to their label."),

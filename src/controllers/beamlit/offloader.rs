@@ -132,6 +132,7 @@ fn progress(
         if let Some(former) = held.first() {
             return pending(&format!("Service {} to be restored", former.meta.name));
         }
+        wiring::check_installed(cx)?;
         if meta.has_finalizer(body.role.finalizer()) {
             let tenancy = Tenancy { kind: body.role.kind().name, name: &meta.name, uid: &meta.uid };
             plan.extend(mark(&service.meta, tenancy).map(|step| step.warn_if_refused("RewiringFailed".to_owned())));

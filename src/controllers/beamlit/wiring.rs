@@ -127,6 +127,16 @@ fn check_gateway(service: &Object<Service>, cx: &Context) -> Result<(), Cause> {
     ))
 }
 
+/// An uninstall deletes the gateway's Service, and with it the Secret that holds the suspension, while the operator
+/// still runs and may still see ready pods. A Service that was marked then would stay so.
+pub fn check_installed(cx: &Context) -> Result<(), Cause> {
+    let (namespace, name) = (&cx.settings().namespace, &cx.settings().beamlit.gateway.service);
+    match cx.get_fresh(&SERVICES, namespace, name) {
+        Some(gateway) if !gateway.meta.is_terminating() => Ok(()),
+        _ => Err(Cause::new("GatewayUnavailable", format!("Service {namespace}/{name} does not exist"))),
+    }
+}
+
 fn check_room(uid: &str, route: &Route, cx: &Context) -> Result<(), Cause> {
     let longest = Route { port: u16::MAX, percentage: 100, ..route.clone() };
     longest

@@ -25,7 +25,7 @@ rules:
   # Rewire and restore a Service, and keep its twin.
   - apiGroups: [""]
     resources: [services]
-    verbs: [list, watch, create, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   # Point a rewired Service at the gateway.
   - apiGroups: ["discovery.k8s.io"]
     resources: [endpointslices]

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::offloading::LOAD;
 use super::stage::{SYSTEM, alone, beside_others, install, kubeconfig_of, output_of};
 use crate::harness::assert_contains;
-use crate::harness::kinds::{POD, SECRET};
+use crate::harness::kinds::{POD, SECRET, SERVICE};
 
 #[test]
 #[ignore = "needs a network namespace"]
@@ -112,5 +112,23 @@ fn a_service_is_restored_while_no_gateway_is_ready_and_by_the_command() {
         stage.cluster.start_usher();
         object.wait_for_condition("Routed", false, "Suspended");
         resume();
+    });
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
+fn no_service_is_marked_once_the_gateways_service_has_gone_though_its_slices_remain() {
+    alone(|_, api| {
+        let (model, system) = (Model::deploy(api, "chat"), api.within(SYSTEM));
+        let (service, gateway) = (model.workload.namesake(SERVICE), system.object(SERVICE, "usher-gateway"));
+        let untouched = service.get();
+        system.kubectl(&["delete", "--cascade=orphan"], &gateway.get());
+
+        let object = model.declare("{}");
+        object.wait_for_condition("Routed", false, "GatewayUnavailable");
+        assert_eq!(service.get(), untouched);
+
+        install(&system, "gateway-service.yaml");
+        model.wait_until_routed(&object);
     });
 }
