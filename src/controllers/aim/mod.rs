@@ -12,8 +12,6 @@
 //! Each plan is one [`pass::Pass`], to which it reports how each of its object's components fares. The status,
 //! the conditions and the events follow from that.
 
-#![allow(dead_code, reason = "not all controllers use the shared modules yet")]
-
 pub mod artifact;
 pub mod model;
 pub mod model_source;

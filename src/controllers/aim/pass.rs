@@ -55,7 +55,7 @@ pub fn plan<'a, T: Managed>(
     if let Some(finalizer) = T::FINALIZER.filter(|finalizer| !meta.has_finalizer(finalizer)) {
         return Plan::of(Step::edit_meta(role.kind, meta, |meta| meta.finalizers.push(finalizer.to_owned())));
     }
-    if meta.annotation(keys::PAUSED) == Some("true") {
+    if is_paused(meta) {
         return Plan::default();
     }
 
@@ -102,6 +102,10 @@ pub fn finalize<T: Managed>(object: &Object<T>, deletions: impl FnOnce() -> Vec<
         return Plan::of(Step::remove_finalizer(T::role(true).kind, &object.meta, finalizer));
     }
     Plan::of(deletions)
+}
+
+pub fn is_paused(meta: &Meta) -> bool {
+    meta.annotation(keys::PAUSED) == Some("true")
 }
 
 fn config_health<T: Managed>(config: &Config) -> Option<Health> {

@@ -13,7 +13,7 @@ const SOURCES: [(&str, &[&str]); 5] = [
     ("fileKeyRef", &["volumeName", "path", "key", "optional"]),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Name {
     parts: Vec<String>,
     /// What is hashed, each as Go would write it in JSON.

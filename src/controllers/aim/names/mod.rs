@@ -89,8 +89,8 @@ pub fn custom_template(model: &str, index: usize, entry: &CustomTemplate) -> Str
     name.finish(DIGITS)
 }
 
-pub fn override_template(base: &str, overrides: &Overrides) -> String {
-    let mut name = Name::of(base).part("ovr");
+pub fn override_template(base: &Meta, overrides: &Overrides) -> [String; 2] {
+    let mut name = Name::of(&base.name).part("ovr");
     if let Some(gpu) = overrides.hardware.as_ref().and_then(|hardware| hardware.gpu.as_ref()) {
         if !gpu.model.is_empty() {
             name = name.part(&gpu.model).input("gpu").input(&gpu.model);
@@ -101,15 +101,21 @@ pub fn override_template(base: &str, overrides: &Overrides) -> String {
     }
     let (metric, precision) = words(overrides.metric, overrides.precision);
     let set = [("precision", precision), ("metric", metric)].into_iter().filter(|(_, word)| !word.is_empty());
-    set.fold(name, |name, (field, word)| name.part(word).input(field).input(word)).finish(4)
+    after_template(set.fold(name, |name, (field, word)| name.part(word).input(field).input(word)), base, 4)
 }
 
-pub fn shared_cache(template: &str, namespace: &str) -> String {
-    Name::of(template).input(namespace).finish(DIGITS)
+pub fn shared_cache(template: &Meta, namespace: &str) -> [String; 2] {
+    after_template(Name::of(&template.name).input(namespace), template, DIGITS)
 }
 
-pub fn dedicated_cache(template: &str, service: &Meta) -> String {
-    Name::of(template).part(&service.name).input(&service.uid).finish(DIGITS)
+pub fn dedicated_cache(template: &Meta, service: &Meta) -> [String; 2] {
+    after_template(Name::of(&template.name).part(&service.name).input(&service.uid), template, DIGITS)
+}
+
+/// The usual name, and the one for when that belongs to another template. The usual one has neither the template's
+/// scope nor the end of a long name, which is where the precision is.
+fn after_template(usual: Name, template: &Meta, digits: usize) -> [String; 2] {
+    [usual.clone().finish(digits), usual.input(&template.namespace).input(&template.name).finish(DIGITS)]
 }
 
 /// `dedicated_to` is the name of the cache, if that is Dedicated.

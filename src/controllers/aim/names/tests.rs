@@ -36,12 +36,12 @@ fn custom_models_and_templates_have_upstreams_names() {
     let entry = "{name: fast, profile: {precision: fp8}, hardware: {gpu: {requests: 2, model: MI300X}}}";
     assert_eq!(custom_template("tiny", 1, &yaml(entry)), "tiny-custom-fast-fp8-mi300x-7bd38f7f");
     let overrides = "{precision: fp8, hardware: {gpu: {requests: 2, model: MI325X}}}";
-    assert_eq!(override_template("base", &yaml(overrides)), "base-ovr-mi325x-2gpu-fp8-70ce");
+    assert_eq!(override_template(&Meta::named("", "base"), &yaml(overrides))[0], "base-ovr-mi325x-2gpu-fp8-70ce");
 }
 
 #[test]
 fn caches_artifacts_and_claims_have_upstreams_names() {
-    assert_eq!(shared_cache("base", "demo"), "base-99e5095a");
+    assert_eq!(shared_cache(&Meta::named("demo", "base"), "demo")[0], "base-99e5095a");
     let uri = "hf://acme/tiny-1.5b";
     assert_eq!(artifact(uri, &[], "", None), "hf---acme-tiny-1-5b-8eb41ac11c");
     let env: Vec<_> = yaml("[{name: HF_TOKEN, valueFrom: {secretKeyRef: {name: hf, key: t}}}]");

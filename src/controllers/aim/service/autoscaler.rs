@@ -1,0 +1,111 @@
+//! How many replicas a service has. KServe asks KEDA for an autoscaler, and Usher only reads that.
+
+use serde::Deserialize;
+use usher_crds::{
+    Meta,
+    aim::service::{RuntimeStatus, ServiceSpec},
+    builtin::AUTOSCALER,
+    kserve::predictor_name,
+};
+use usher_webhooks::view::{Filter, Shape, Watch};
+
+use super::{runtime::InferenceService, slot::Slot};
+use crate::controllers::{
+    aim::{health::Health, pass::Pass},
+    cause::{Reported, explain},
+};
+
+static AUTOSCALERS: Watch<Autoscaler> = Watch::per_namespace(&AUTOSCALER, Filter::All);
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+struct Autoscaler {
+    spec: Bounds,
+    status: Status,
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct Bounds {
+    min_replicas: i32,
+    max_replicas: i32,
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct Status {
+    current_replicas: i32,
+    desired_replicas: i32,
+    conditions: Vec<Reported>,
+}
+
+impl Shape for Autoscaler {
+    fn refine(&mut self, meta: &mut Meta) {
+        meta.labels.clear();
+        meta.annotations.clear();
+    }
+}
+
+pub fn report(pass: &mut Pass, spec: &ServiceSpec, isvc: &Slot<InferenceService>) -> RuntimeStatus {
+    if spec.is_autoscaled() {
+        let name = format!("keda-hpa-{}", predictor_name(&isvc.name));
+        if let Some(autoscaler) = pass.cx.get(&AUTOSCALERS, &pass.meta.namespace, &name) {
+            let Autoscaler { spec, status } = &autoscaler.body;
+            pass.report("HPA", health(&status.conditions, isvc.live.as_ref().is_some_and(|live| live.body.is_ready())));
+            return replicas(status.current_replicas, status.desired_replicas, spec.min_replicas, spec.max_replicas);
+        }
+        pass.report("HPA", Health::progressing("HPANotFound", format!("KEDA has not made the autoscaler {name} yet")));
+    }
+    let Some(live) = &isvc.live else { return RuntimeStatus::default() };
+    let predictor = &live.body.spec.predictor;
+    let least = predictor.min_replicas.unwrap_or(1);
+    replicas(least, least, least, predictor.max_replicas.unwrap_or(least))
+}
+
+fn health(conditions: &[Reported], is_serving: bool) -> Health {
+    let condition = |type_| conditions.iter().find(|condition| condition.r#type == type_);
+    if Reported::find(conditions, "ScalingActive", true).is_none() {
+        let message =
+            explain("the autoscaler has no metrics", &[condition("ScalingActive").map_or("", |it| &it.message)]);
+        return if is_serving {
+            Health::failed("MetricsFailed", message)
+        } else {
+            Health::progressing("WaitingForMetrics", message)
+        };
+    }
+    match condition("AbleToScale").filter(|able| able.status != "True") {
+        Some(unable) => {
+            Health::progressing("ScaleTargetNotReady", explain("the autoscaler cannot scale", &[&unable.message]))
+        }
+        None => Health::ready("HPAOperational", "the autoscaler is at work"),
+    }
+}
+
+fn replicas(current: i32, desired: i32, least: i32, most: i32) -> RuntimeStatus {
+    RuntimeStatus {
+        current_replicas: Some(current),
+        desired_replicas: Some(desired),
+        min_replicas: Some(least),
+        max_replicas: Some(most),
+        replicas: if least == most { least.to_string() } else { format!("{current}/{desired} ({least}-{most})") },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_metrics_are_a_failure_only_once_the_model_serves() {
+        let active = "{type: ScalingActive, status: 'True'}";
+        for (conditions, is_serving, reason) in [
+            (String::new(), false, "WaitingForMetrics"),
+            ("{type: ScalingActive, status: 'False'}".into(), true, "MetricsFailed"),
+            (format!("{active}, {{type: AbleToScale, status: Unknown}}"), true, "ScaleTargetNotReady"),
+            (active.into(), true, "HPAOperational"),
+        ] {
+            let conditions: Vec<Reported> = serde_saphyr::from_str(&format!("[{conditions}]")).unwrap();
+            assert_eq!(health(&conditions, is_serving).reason, reason);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use usher_crds::Meta;
+
+use super::*;
+
+const TWO_GPUS: &str = "status: {resolvedHardware: {gpu: {requests: 2}}}";
+
+fn yaml<T: DeserializeOwned>(text: &str) -> T {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+/// The model and the template are in `namespace`.
+fn predictor(
+    namespace: &str,
+    [service, model, template]: [&str; 3],
+    cache: Option<&str>,
+    running: Option<&Predictor>,
+) -> Predictor {
+    let meta = || Meta::named(namespace, "x");
+    let cache = cache.map(|cache| Object { meta: meta(), body: yaml(cache) });
+    let (model, template) = (Object { meta: meta(), body: yaml(model) }, Object { meta: meta(), body: yaml(template) });
+    build(&Inputs { service: &yaml(service), model: &model, template: &template, cache: cache.as_ref() }, &[], running)
+}
+
+fn plain(layers: [&str; 3]) -> Predictor {
+    predictor("ns", layers, None, None)
+}
+
+#[test]
+fn the_lower_layer_gives_way_where_a_request_would_exceed_its_limit() {
+    for (layers, expected) in [
+        (["{}", "{}", "{}"], "{}"),
+        (
+            ["{}", "{}", TWO_GPUS],
+            "{requests: {cpu: '8', memory: 64Gi, amd.com/gpu: '2'}, limits: {memory: 96Gi, amd.com/gpu: '2'}}",
+        ),
+        (
+            [
+                "resources: {limits: {memory: 8Gi, amd.com/gpu: '4'}}",
+                "spec: {resources: {requests: {cpu: '1'}}}",
+                TWO_GPUS,
+            ],
+            "{requests: {cpu: '1', memory: 8Gi, amd.com/gpu: '4'}, limits: {memory: 8Gi, amd.com/gpu: '4'}}",
+        ),
+        (
+            ["resources: {requests: {memory: 1Ti, amd.com/gpu: '1'}}", "{}", TWO_GPUS],
+            "{requests: {cpu: '8', memory: 1Ti, amd.com/gpu: '1'}, limits: {memory: 1Ti, amd.com/gpu: '1'}}",
+        ),
+        (
+            ["{}", "spec: {resources: {limits: {cpu: '1'}}}", "spec: {hardware: {cpu: {requests: '3'}}}"],
+            "{requests: {cpu: '3'}, limits: {cpu: '3'}}",
+        ),
+    ] {
+        assert_eq!(to_json(&plain(layers).containers[0].resources), yaml::<Value>(expected), "{layers:?}");
+    }
+}
+
+#[test]
+fn any_bound_or_metric_turns_autoscaling_on() {
+    for (service, expected) in [
+        ("{}", (Some(1), Some(1))),
+        ("replicas: 0", (Some(0), None)),
+        ("{replicas: 7, minReplicas: 2}", (Some(2), Some(2))),
+        ("{replicas: 7, maxReplicas: 3}", (Some(1), Some(3))),
+    ] {
+        let predictor = plain([service, "{}", "{}"]);
+        assert_eq!((predictor.min_replicas, predictor.max_replicas), expected, "{service}");
+    }
+}
+
+#[test]
+fn secrets_and_accounts_of_cluster_objects_stay_in_the_system_namespace() {
+    let layers = [
+        "imagePullSecrets: [{name: s}]",
+        "spec: {imagePullSecrets: [{name: m}, {name: s}]}",
+        "spec: {imagePullSecrets: [{name: t}], serviceAccountName: robot}",
+    ];
+    for (namespace, secrets, account) in [("ns", "stm", "robot"), ("", "s", "")] {
+        let predictor = predictor(namespace, layers, None, None);
+        assert_eq!(predictor.image_pull_secrets.iter().map(|secret| secret.name.as_str()).collect::<String>(), secrets);
+        assert_eq!(predictor.service_account_name, account);
+    }
+}
+
+#[test]
+fn volumes_follow_a_ready_cache_and_otherwise_stay_in_their_order() {
+    let cache = "status: {artifacts: {b.1: {model: ../acme/b, persistentVolumeClaim: cb},
+        a: {model: acme/a, persistentVolumeClaim: ca, mountPoint: /a}}}";
+    let mut running = predictor("ns", ["{}"; 3], Some(cache), None);
+    let mounts: Vec<_> =
+        running.containers[0].volume_mounts.iter().map(|it| format!("{}:{}", it.name, it.mount_path)).collect();
+    assert_eq!(mounts, ["dshm:/dev/shm", "a:/a", "b-1:/workspace/cache/acme/b"]);
+
+    running.volumes.reverse();
+    running.containers[0].volume_mounts.reverse();
+    assert_eq!(predictor("ns", ["{}"; 3], Some(cache), Some(&running)), running);
+    assert_eq!(predictor("ns", ["{}"; 3], None, Some(&running)), running);
+    let refilled = predictor("ns", ["{}"; 3], Some(&cache.replace(": cb", ": new")), Some(&running));
+    assert_eq!(refilled.claims().collect::<Vec<_>>(), ["ca", "new"]);
+}
+
+#[test]
+fn kserves_own_defaults_are_no_drift_but_anything_else_is() {
+    let wanted = plain(["resources: {requests: {cpu: '0.5'}}", "{}", "{}"]);
+    let is_met_by = |service, expect_defaults| is_met(&plain([service, "{}", "{}"]), &wanted, expect_defaults);
+    let defaulted = "resources: {requests: {cpu: 500m, memory: 2Gi}, limits: {cpu: '1', memory: 2Gi}}";
+    assert!(is_met_by(defaulted, true));
+    assert!(!is_met_by(defaulted, false));
+    assert!(!is_met_by("resources: {requests: {cpu: 500m, memory: 3Gi}}", true));
+    assert!(!is_met_by("{resources: {requests: {cpu: 500m}}, env: [{name: A}]}", true));
+}

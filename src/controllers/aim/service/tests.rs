@@ -1,0 +1,90 @@
+//! The moments between one controller's write and the next one's, and the long waits.
+
+use k8s_openapi::jiff::Timestamp;
+use serde_json::Value;
+use usher_crds::{
+    aim::{model, service, template, template_cache},
+    builtin::NODE,
+    kserve::INFERENCE_SERVICE,
+};
+use usher_webhooks::view::{Key, Snapshot};
+
+use super::{
+    super::rehearsal::{document, edited, plan_for, steps, with_status},
+    controllers,
+};
+use crate::kernel::rehearse;
+
+fn service(more: &str) -> Value {
+    let usual = "{metadata: {finalizers: [aim.eai.amd.com/template-cache-cleanup]}, spec: {model: {name: m}}}";
+    edited(document(&service::KIND, "s", usual), more)
+}
+
+fn model() -> Value {
+    document(&model::KIND, "m", "{metadata: {generation: 2}, spec: {image: 'a/b:1'}, status: {status: Ready}}")
+}
+
+fn template(name: &str, more: &str) -> Value {
+    let usual = "{spec: {modelName: m, hardware: {gpu: {requests: 1, model: MI300X}}},
+        status: {status: Ready, profile: {metadata: {type: optimized}}}}";
+    edited(document(&template::KIND, name, usual), more)
+}
+
+fn node() -> Value {
+    document(&NODE, "n", "metadata: {namespace: null, labels: {amd.com/gpu.device-id: '74a1'}}")
+}
+
+fn failing(type_: &str) -> String {
+    format!("[{{type: {type_}, status: 'False', reason: R, message: '', lastTransitionTime: '2026-01-01T00:00:00Z'}}]")
+}
+
+/// The template that `service` has after a plan, beside the ready one `other`.
+fn choice(service: Value, rival: &Value) -> Value {
+    let plan = plan_for(&controllers()[0], &[&service, &model(), &node(), &template("other", "{}"), rival]);
+    with_status(service, &plan)["status"]["resolvedTemplate"]["name"].take()
+}
+
+#[test]
+fn a_service_leaves_its_template_only_for_trouble_of_the_templates_own() {
+    for (change, expected) in [
+        (format!("status: {{status: Failed, conditions: {}}}", failing("DiscoveryJobReady")), "other"),
+        (format!("status: {{status: Failed, conditions: {}}}", failing("ModelReady")), "kept"),
+        ("{spec: {hardware: {gpu: {model: MI325X}}}, status: {status: NotAvailable}}".into(), "other"),
+        // Its GPU is back, and it has yet to notice.
+        ("status: {status: NotAvailable}".into(), "kept"),
+        ("metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}".into(), "other"),
+    ] {
+        let service = service("status: {resolvedTemplate: {name: kept, scope: Namespace, uid: kept}}");
+        assert_eq!(choice(service, &template("kept", &change)), expected, "{change}");
+    }
+}
+
+#[test]
+fn a_first_choice_waits_ten_minutes_for_a_discovery_and_no_longer() {
+    // The plans are made at the start of 1970.
+    for (created, expected) in [("1969-12-31T23:50:01Z", Value::Null), ("1969-12-31T23:50:00Z", "other".into())] {
+        let slow = template(
+            "slow",
+            &format!("{{metadata: {{creationTimestamp: '{created}'}}, status: {{status: Progressing}}}}"),
+        );
+        assert_eq!(choice(service("{}"), &slow), expected, "{created}");
+    }
+}
+
+#[test]
+fn an_image_that_has_not_been_read_yet_does_not_reach_the_pods() {
+    let cache = document(&template_cache::KIND, "c", "{spec: {templateName: t}, status: {status: Ready}}");
+    for (status, expected) in [
+        ("{observedGeneration: 2}".to_owned(), &["apply InferenceService"][..]),
+        ("{observedGeneration: 1}".to_owned(), &[]),
+        (format!("{{observedGeneration: 2, conditions: {}}}", failing("ImageMetadataReady")), &[]),
+    ] {
+        let model = edited(model(), &format!("status: {status}"));
+        let cluster = Snapshot::new(
+            vec![service("{}"), model, node(), template("t", "{}"), cache.clone()],
+            &[&INFERENCE_SERVICE],
+        );
+        let plan = rehearse(&controllers()[0], &Key::new("ns", "s"), &cluster, Timestamp::UNIX_EPOCH).unwrap();
+        assert_eq!(steps(&plan), expected, "{status}");
+    }
+}
