@@ -1,7 +1,5 @@
 //! AIM's kinds, and objects that stand ready.
 
-#![allow(dead_code, reason = "the scenarios that use these follow")]
-
 use serde_json::{Value, json};
 
 use crate::harness::kinds::{Kind, kind};

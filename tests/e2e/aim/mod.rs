@@ -7,6 +7,7 @@ mod fixtures;
 mod models;
 mod real_registry;
 mod registry_fixtures;
+mod services;
 mod sources;
 mod templates;
 
