@@ -41,7 +41,7 @@ pub fn engine_args(value: &str) -> Option<Rest> {
 }
 
 /// The literal value of a variable; empty if it has none.
-pub fn value<'a>(env: &'a [EnvVar], name: &str) -> &'a str {
+fn value<'a>(env: &'a [EnvVar], name: &str) -> &'a str {
     env.iter().rfind(|variable| variable.name == name).map_or("", |variable| &variable.value)
 }
 

@@ -9,10 +9,9 @@ macro_rules! key {
 /// Labels whose key starts with this travel from each parent to its children.
 pub const PREFIX: &str = key!("");
 
-// Labels that name the parent, one for each controller.
+// Labels that name the parent.
 pub const SERVICE_NAME: &str = key!("service.name");
 pub const TEMPLATE_CACHE_NAME: &str = key!("template-cache.name");
-pub const ARTIFACT_NAME: &str = key!("artifact.name");
 
 // Labels that say what an object is for.
 pub const SERVICE: &str = key!("service");
