@@ -47,3 +47,31 @@ fn namespace_or_any(text: &str) -> Result<String, &'static str> {
 fn image(text: &str) -> Result<String, &'static str> {
     text.parse::<ImageRef>().map(|_| text.to_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        installation: Installation,
+        #[command(flatten)]
+        flags: Flags,
+    }
+
+    #[test]
+    fn a_missing_list_or_a_bad_value_says_what_would_be_right() {
+        for (argument, advice) in [
+            ("--families=codeflare", "--codeflare-allowed-namespaces"),
+            ("--codeflare-allowed-namespaces=a,team-*", "lower-case"),
+            ("--codeflare-mcad-image=https://registry.example/mcad", "without a scheme"),
+        ] {
+            let command = Command::try_parse_from(["usher", argument]).map_err(anyhow::Error::from);
+            let error = command.and_then(|it| it.flags.settings(&it.installation)).unwrap_err();
+            assert!(error.to_string().contains(advice), "{error}");
+        }
+    }
+}

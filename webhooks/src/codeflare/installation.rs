@@ -146,4 +146,18 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn an_update_is_warned_only_of_what_it_changes() {
+        let mcad = |spec| json!({"metadata": {"namespace": "unlisted", "name": "a"}, "spec": spec}).to_string();
+        let old = mcad(json!({"multiCluster": true}));
+        let object = mcad(json!({"multiCluster": true, "podCreationTimeout": 30}));
+        let paths = |old| {
+            let review = Review { object: &object, old, ..Review::default() };
+            let findings = Snapshot::new(Vec::new(), &[]).view(|view| mcad::RULES.validate(&review, view));
+            findings.warnings.into_iter().map(|warning| warning.path).collect::<Vec<_>>()
+        };
+        assert_eq!(paths(None), ["spec.multiCluster", "spec.podCreationTimeout", "metadata.namespace"]);
+        assert_eq!(paths(Some(&old)), ["spec.podCreationTimeout"]);
+    }
 }
