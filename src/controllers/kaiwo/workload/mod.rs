@@ -84,6 +84,11 @@ fn stand_still(kind: &Kind, meta: &Meta, problem: String, cx: &Context, draft: &
 fn advance(run: &Run, draft: &mut Draft) {
     let found = MainChild::find(run);
     if has_ended(run, &found, draft) {
+        // A job can end before its first status is stored, if Usher was killed in between.
+        if found.owned().is_some() && draft.status.conditions.get(condition::RESOURCES_APPLIED).is_none() {
+            hold_schedulable(draft);
+            draft.report_writes(run.cx, true);
+        }
         return;
     }
     let child = found.owned();
@@ -159,9 +164,13 @@ fn check_placeable(run: &Run, resolved: &Resolved, skip: bool, draft: &mut Draft
     match &obstacle {
         Some(obstacle) => draft.fail(condition::SCHEDULABLE, &Cause::new(obstacle.reason, &obstacle.message)),
         None if draft.is_blocked() => draft.status.conditions.remove(condition::SCHEDULABLE),
-        None => draft.hold(condition::SCHEDULABLE, "Schedulable", "the cluster has what the workload needs"),
+        None => hold_schedulable(draft),
     }
     obstacle.is_none()
+}
+
+fn hold_schedulable(draft: &mut Draft) {
+    draft.hold(condition::SCHEDULABLE, "Schedulable", "the cluster has what the workload needs");
 }
 
 impl Stored {
