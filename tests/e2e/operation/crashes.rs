@@ -132,11 +132,9 @@ fn outcome(api: &Api) -> Vec<String> {
     for kind in [KAIWO_JOB, JOB, POD, MODEL_SERVING, CONTROLLER_REVISION, CONFIG_MAP] {
         for object in api.list(kind, "") {
             let (metadata, status) = (&object["metadata"], &object["status"]);
-            // The Job controller reports this one only if it happened to look before the queue did.
-            let conditions = items(&status["conditions"])
-                .iter()
-                .filter(|it| it["type"] != "Suspended")
-                .map(|it| format!("{}={}", it["type"], it["status"]));
+            // Kubernetes' own controllers leave traces of their timing in the conditions of Jobs and pods.
+            let conditions = if [JOB.name, POD.name].contains(&kind.name) { &[] } else { items(&status["conditions"]) };
+            let conditions = conditions.iter().map(|it| format!("{}={}", it["type"], it["status"]));
             let mut conditions: Vec<_> = conditions.collect();
             conditions.sort();
             let name = metadata.get("generateName").unwrap_or(&metadata["name"]);

@@ -47,6 +47,8 @@ fn release(usher: &Installation, families: &[&str]) {
     let values = format!("--set={values},families.codeflare.allowedNamespaces={{default}},nodeSelector.nowhere=yes");
     let mut arguments =
         vec!["upgrade", "--install", "usher", CHART, "--namespace", NAMESPACE, &values, "--take-ownership"];
+    // Beamlit's hook would need a kubelet, and nothing is offloaded.
+    arguments.push("--no-hooks");
     if !usher.run("helm", &["version", "--short"]).starts_with("v3") {
         arguments.push("--force-conflicts");
     }
@@ -120,7 +122,6 @@ fn families_move_in_one_at_a_time_and_back_out_and_no_pod_restarts() {
     release(&usher, &FAMILIES);
     assert_schemas(&api, &groups, true);
 
-    // Beamlit's hook would need a kubelet, and nothing is offloaded.
     usher.run("helm", &["uninstall", "usher", "--namespace", NAMESPACE, "--no-hooks"]);
     usher.configurations().iter().for_each(Object::assert_absent);
     usher.run(
