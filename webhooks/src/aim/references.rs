@@ -24,19 +24,29 @@ pub static SOURCES: &[&Source] = &[
 
 pub(super) fn config(name: &str, meta: &Meta, view: &View, findings: &mut Findings) -> Config {
     let config = Config::find(view, &meta.namespace, name);
-    if config.is_missing() {
+    if config.is_missing() && knows_configs(view) {
         warn_absent("spec.runtimeConfigName", "runtime config", name, findings);
     }
     config
 }
 
+pub(super) fn knows_configs(view: &View) -> bool {
+    view.knows(&CONFIGS) || view.knows(&CLUSTER_CONFIGS)
+}
+
 pub(super) fn model(path: &str, name: &str, meta: &Meta, view: &View, findings: &mut Findings) {
-    if nearest(view, models, &meta.namespace, name).is_none() {
+    if nearest(view, models, &meta.namespace, name).is_none() && (view.knows(&MODELS) || view.knows(&CLUSTER_MODELS)) {
         warn_absent(path, "model", name, findings);
     }
 }
 
-pub(super) fn warn_absent(path: &str, what: &str, name: &str, findings: &mut Findings) {
+pub(super) fn absent_template(path: &str, what: &str, name: &str, view: &View, findings: &mut Findings) {
+    if view.knows(&TEMPLATES) || view.knows(&CLUSTER_TEMPLATES) {
+        warn_absent(path, what, name, findings);
+    }
+}
+
+fn warn_absent(path: &str, what: &str, name: &str, findings: &mut Findings) {
     if !name.is_empty() {
         findings.warn(path, format_args!("no {what} {} exists yet; this object waits for it", quoted(name)));
     }

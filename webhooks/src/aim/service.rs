@@ -77,7 +77,7 @@ impl Rules for ServiceSpec {
         references::model("spec.model.name", model, meta, view, findings);
         let path = "spec.template.name";
         match nearest(view, templates, &meta.namespace, &self.template.name) {
-            None => references::warn_absent(path, "template", &self.template.name, findings),
+            None => references::absent_template(path, "template", &self.template.name, view, findings),
             Some(template) if !model.is_empty() && template.body.spec.model_name != model => {
                 let (other, model) = (quoted(&template.body.spec.model_name), quoted(model));
                 findings.warn(path, format_args!("is a template of the model {other}, not of {model}"));
@@ -85,7 +85,7 @@ impl Rules for ServiceSpec {
             Some(_) => {}
         }
         let routing = references::config(&self.runtime_config_name, meta, view, findings).routing_for(&self.routing);
-        if routing.enabled == Some(true) && routing.gateway_ref.is_none() {
+        if routing.enabled == Some(true) && routing.gateway_ref.is_none() && references::knows_configs(view) {
             findings
                 .warn("spec.routing.gatewayRef", "is set neither here nor in a runtime config, so no route is made");
         }

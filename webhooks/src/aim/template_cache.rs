@@ -56,7 +56,7 @@ impl Rules for TemplateCacheSpec {
     fn check_surroundings(&self, meta: &Meta, view: &View, findings: &mut Findings) {
         fields::headroom_annotation(meta, findings);
         if let Err(kinds) = template_of(self, &meta.namespace, view) {
-            references::warn_absent("spec.templateName", kinds, &self.template_name, findings);
+            references::absent_template("spec.templateName", kinds, &self.template_name, view, findings);
         }
         references::config(&self.runtime_config_name, meta, view, findings);
     }

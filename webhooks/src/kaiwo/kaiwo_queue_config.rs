@@ -7,7 +7,11 @@ use usher_crds::{
 };
 
 use super::{cluster, cluster_queue};
-use crate::{Findings, Hook, Reach, Written, findings::quoted, view::View};
+use crate::{
+    Findings, Hook, Reach, Written,
+    findings::quoted,
+    view::{Shape, View, Watch},
+};
 
 /// Kueue's limits on a flavor's labels, taints and tolerations, and on a topology's levels.
 const FLAVOR_LIST_LIMIT: usize = 8;
@@ -142,11 +146,15 @@ fn check_levels(path: &str, levels: &[Level], findings: &mut Findings) {
     }
 }
 
+fn is_absent<T: Shape>(view: &View, watch: &'static Watch<T>, name: &str) -> bool {
+    view.knows(watch) && view.get(watch, "", name).is_none()
+}
+
 fn warnings(spec: &QueueConfigSpec, view: &View, findings: &mut Findings) {
     let listed_flavors: HashSet<_> = spec.resource_flavors.iter().map(|flavor| &flavor.name).collect();
     for (i, queue) in spec.cluster_queues.iter().enumerate() {
         for flavor in queue.spec.resource_groups.iter().flat_map(|group| &group.flavors) {
-            if !listed_flavors.contains(&flavor.name) && view.get(&cluster::FLAVORS, "", &flavor.name).is_none() {
+            if !listed_flavors.contains(&flavor.name) && is_absent(view, &cluster::FLAVORS, &flavor.name) {
                 let message = format_args!(
                     "flavor {} does not exist; the queue admits nothing until it does",
                     quoted(&flavor.name)
@@ -159,7 +167,7 @@ fn warnings(spec: &QueueConfigSpec, view: &View, findings: &mut Findings) {
             findings.warn(format_args!("spec.clusterQueues[{i}].spec.namespaceSelector"), message);
         }
         for (j, namespace) in queue.namespaces.iter().enumerate() {
-            if view.get(&cluster::NAMESPACES, "", namespace).is_none() {
+            if is_absent(view, &cluster::NAMESPACES, namespace) {
                 let message =
                     format_args!("namespace {} does not exist; the config is FAILED until it does", quoted(namespace));
                 findings.warn(format_args!("spec.clusterQueues[{i}].namespaces[{j}]"), message);
@@ -168,7 +176,7 @@ fn warnings(spec: &QueueConfigSpec, view: &View, findings: &mut Findings) {
     }
     let listed_topologies: HashSet<_> = spec.topologies.iter().map(|topology| &topology.metadata.name).collect();
     for (i, Flavor { topology_name: name, .. }) in spec.resource_flavors.iter().enumerate() {
-        if !name.is_empty() && !listed_topologies.contains(name) && view.get(&cluster::TOPOLOGIES, "", name).is_none() {
+        if !name.is_empty() && !listed_topologies.contains(name) && is_absent(view, &cluster::TOPOLOGIES, name) {
             let message = format_args!("topology {} is neither in spec.topologies nor in the cluster", quoted(name));
             findings.warn(format_args!("spec.resourceFlavors[{i}].topologyName"), message);
         }

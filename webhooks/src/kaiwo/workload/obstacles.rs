@@ -38,7 +38,7 @@ pub fn find(workload: &Workload, mode: Mode, size: Size, resource: &str, view: &
 }
 
 fn queue(name: &str, namespace: &str, view: &View) -> Option<Obstacle> {
-    let config = cluster::queue_config(view);
+    let config = view.knows(&cluster::QUEUE_CONFIGS).then(|| cluster::queue_config(view))?;
     let queues = config.as_ref().map_or(&[][..], |config| &config.body.spec.cluster_queues);
     let allows = |namespaces: &[String]| namespaces.is_empty() || namespaces.iter().any(|listed| listed == namespace);
     let (reason, problem) = match queues.iter().find(|queue| queue.name == name) {
@@ -53,7 +53,8 @@ fn queue(name: &str, namespace: &str, view: &View) -> Option<Obstacle> {
 }
 
 fn priority_class(name: &str, view: &View) -> Option<Obstacle> {
-    if name.is_empty() || view.get(&cluster::PRIORITY_CLASSES, "", name).is_some() {
+    let is_known = || view.knows(&cluster::PRIORITY_CLASSES) || view.knows(&cluster::QUEUE_CONFIGS);
+    if name.is_empty() || !is_known() || view.get(&cluster::PRIORITY_CLASSES, "", name).is_some() {
         return None;
     }
     let config = cluster::queue_config(view);
@@ -71,7 +72,7 @@ fn priority_class(name: &str, view: &View) -> Option<Obstacle> {
 }
 
 fn gpus(Ask { resource, total, largest }: &Ask, models: &[String], view: &View) -> Option<Obstacle> {
-    let nodes = gpu_nodes(view, resource, models);
+    let nodes = view.knows(&cluster::NODES).then(|| gpu_nodes(view, resource, models))?;
     let counts = || nodes.iter().map(|node| node.body.gpus(resource));
     let (available, on_one_node) = (counts().fold(0, i64::saturating_add), counts().max().unwrap_or(0));
     let (path, reason, message) = if nodes.is_empty() {
@@ -92,7 +93,7 @@ fn gpus(Ask { resource, total, largest }: &Ask, models: &[String], view: &View) 
 
 /// The index of each of `gpuModels` that no node has, and a message about it.
 pub(super) fn missing_models(spec: &WorkloadSpec, resource: &str, view: &View) -> Vec<(usize, String)> {
-    if spec.gpu_models.is_empty() {
+    if spec.gpu_models.is_empty() || !view.knows(&cluster::NODES) {
         return Vec::new();
     }
     let nodes = gpu_nodes(view, resource, &[]);
