@@ -7,15 +7,20 @@
 
 mod cli;
 mod controllers;
+mod doctor;
 mod gateway;
 mod kernel;
 mod listener;
 mod manifests;
 mod metrics;
+mod offline;
 mod outbound;
 mod process;
+#[cfg(test)]
+#[cfg(feature = "dev")]
+mod reference;
 mod registry;
 mod restore_services;
 mod serve;
 
-pub use cli::main;
+pub use cli::{check, main};

@@ -32,6 +32,7 @@ use std::{convert::Infallible, sync::Arc, time::SystemTime};
 use rustls::{ServerConfig, crypto::CryptoProvider, server::WebPkiClientVerifier};
 
 pub use crate::{
+    certificate::{Certificate, from_pem as certificates_in},
     clients::Clients,
     error::Error,
     serving::NotReady,

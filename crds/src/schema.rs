@@ -67,6 +67,10 @@ impl Definition {
         self
     }
 
+    pub fn kind(&self) -> &'static Kind {
+        self.kind
+    }
+
     /// The OpenAPI schema of an object.
     pub fn schema(&self) -> &Value {
         &self.schema

@@ -2,21 +2,27 @@
 
 mod aim;
 mod beamlit;
+mod check;
 mod codeflare;
+mod doctor;
+mod editing;
+mod files;
 mod gateway;
 mod logs;
+mod output;
+mod render;
 mod restore_services;
 mod self_test;
 mod tls;
 mod values;
 
-use std::{fmt::Display, io::Write, net::SocketAddr, process::ExitCode, time::Duration};
+use std::{fmt::Display, net::SocketAddr, process::ExitCode, time::Duration};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, builder::BoolishValueParser, error::ErrorKind};
 use usher_webhooks::{Settings, kaiwo};
 
 use self::logs::Logs;
-pub use self::values::WebhookUrl;
+pub use self::{check::check, values::WebhookUrl};
 use crate::{
     manifests,
     registry::{self, Family},
@@ -26,13 +32,19 @@ use crate::{
 /// One small operator and admission server for AI workloads on Kubernetes.
 #[derive(Parser)]
 #[command(name = "usher", version)]
-struct Cli {
+pub struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Give the API server's verdict on manifests, with no cluster.
+    Check(Box<check::Check>),
+    /// Print the children that the objects of manifests would get, with no cluster.
+    Render(Box<render::Render>),
+    /// Say what is wrong with an installation, or stands in the way of one. Changes nothing.
+    Doctor(Box<doctor::Doctor>),
     /// Serve the admission webhooks and run the controllers, with KUBECONFIG or the pod's account.
     Serve(Box<Serve>),
     /// Print what `serve` needs in a cluster: CRDs, RBAC and webhook configurations.
@@ -44,6 +56,10 @@ enum Command {
     /// What `helm test` runs: dry runs of invalid objects, which Usher must refuse.
     #[command(hide = true)]
     SelfTest(self_test::SelfTest),
+    /// Write JSON Schemas of Usher's kinds, for editors.
+    Schemas(editing::Schemas),
+    /// Print the script that completes these commands in a shell.
+    Completions(editing::Completions),
     /// Start a local cluster with simulated nodes and Usher in it.
     #[cfg(feature = "dev")]
     Dev(Dev),
@@ -96,6 +112,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// For a command that is not the server: gives a default to a flag that the server must be told.
+    fn with_assumption(flag: clap::Arg) -> clap::Arg {
+        if flag.get_id() == "codeflare_allowed_namespaces" { flag.default_value("*") } else { flag }
+    }
+
     /// An error is wrong usage.
     pub fn settings(&self, installation: &Installation) -> anyhow::Result<Settings> {
         Ok(Settings {
@@ -150,6 +171,11 @@ pub fn main() -> ExitCode {
     // It fails only if a provider is installed already.
     usher_certs::crypto_provider().install_default().ok();
     let result = match Cli::parse().command {
+        Command::Check(flags) => flags.run(),
+        Command::Render(flags) => flags.run(),
+        Command::Doctor(flags) => flags.run(),
+        Command::Schemas(flags) => flags.run(),
+        Command::Completions(flags) => flags.run(),
         Command::Serve(flags) => {
             let settings = or_wrong_usage(flags.tuning.settings(&flags.installation));
             serve::run(&flags, settings, or_wrong_usage(flags.tls.certificates(&flags.installation)))
@@ -173,11 +199,7 @@ fn or_wrong_usage<T>(result: Result<T, impl Display>) -> T {
 }
 
 fn print_manifests(installation: &Installation) -> anyhow::Result<ExitCode> {
-    match std::io::stdout().write_all(manifests::render(installation)?.as_bytes()) {
-        // As in `usher manifests | head`.
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
-        other => other?,
-    }
+    output::write(std::io::stdout(), &manifests::render(installation)?)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -29,7 +29,7 @@ pub struct Controller {
     pub(super) primary: Option<&'static Source>,
     pub(super) plan: Box<Planner>,
     pub(super) longest_retry: Duration,
-    pub(super) manager: &'static str,
+    pub manager: &'static str,
 }
 
 impl Controller {

@@ -21,7 +21,6 @@ mod execute;
 mod ledger;
 mod plan;
 mod reconcile;
-#[cfg(test)]
 mod rehearsal;
 mod schedule;
 mod step;
@@ -35,7 +34,8 @@ pub use difference::{covers, merge_patch};
 pub use ledger::{Refusal, back_off};
 pub use plan::{Notice, Plan};
 pub use reconcile::run;
-pub use step::{Action, Live, Manifest, Step, meta_patch};
+pub use rehearsal::Rehearsal;
+pub use step::{Action, Live, Manifest, Step, Target, meta_patch};
 
 #[cfg(test)]
 pub use rehearsal::rehearse;

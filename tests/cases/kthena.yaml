@@ -334,7 +334,6 @@
 
 - name: role-name-too-long
   why: 'S2: at most 12 characters'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -352,7 +351,6 @@
 
 - name: duplicate-role-names
   why: 'S1: role names are unique'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -376,7 +374,6 @@
 
 - name: five-roles
   why: 'S1: at most four roles'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -418,7 +415,6 @@
 
 - name: unknown-recovery-policy
   why: 'S3: not one of the three policies'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -437,7 +433,6 @@
 
 - name: negative-replicas
   why: 'V4: negative replicas'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -456,7 +451,6 @@
 
 - name: negative-role-replicas
   why: 'V4: negative role replicas'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -475,7 +469,6 @@
 
 - name: negative-worker-replicas
   why: 'V4: negative worker replicas'
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing
@@ -1522,7 +1515,6 @@
 
 - name: negative-tier
   why: tiers count from 0
-  only_online: schema
   object:
     apiVersion: workload.serving.volcano.sh/v1alpha1
     kind: ModelServing

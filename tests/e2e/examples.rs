@@ -16,14 +16,19 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
+/// Every family's manifests, in the order of their paths.
+pub fn manifests() -> Vec<PathBuf> {
+    let families = children(&examples()).into_iter().filter(|path| path.is_dir());
+    let mut files: Vec<PathBuf> = families.flat_map(|family| children(&family)).collect();
+    assert!(!files.is_empty());
+    files.sort();
+    files
+}
+
 #[test]
 fn every_example_manifest_is_accepted() {
     let api = shared();
-    let families = children(&examples()).into_iter().filter(|path| path.is_dir());
-    let files: Vec<PathBuf> = families.flat_map(|family| children(&family)).collect();
-    assert!(!files.is_empty());
-
-    for file in files {
+    for file in manifests() {
         for mut manifest in serde_saphyr::from_multiple::<Value>(&std::fs::read_to_string(&file).unwrap()).unwrap() {
             // Usher creates the cluster's one config of each kind, so an example of one is an update.
             let reply = match api.object(Kind::of(&manifest), text(&manifest["metadata"]["name"])).try_get() {

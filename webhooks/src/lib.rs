@@ -25,5 +25,5 @@ mod settings;
 pub use findings::{Finding, Findings};
 pub use hook::{Hook, Reach, Review, Stage, Written};
 pub use live::{AccessCheck, Denial, DryRun, DryRunResult, LiveChecks, ReviewAccess, Right, TemplateCheck};
-pub use routes::{Admission, Answered, FillCache, Verdict};
+pub use routes::{Admission, Answered, FillCache, Verdict, too_large};
 pub use settings::Settings;

@@ -211,9 +211,8 @@ impl Admission {
 impl Ruling {
     fn of(hook: &Hook, stage: Stage, request: &Request, view: &View) -> Self {
         let Some(object) = request.object else { return Self::Defaults(None) };
-        if let Some(excess) = size::excess(object.get()) {
-            let mut findings = Findings::default();
-            findings.fault("spec", format_args!("Too large: {excess}"));
+        if let Some(fault) = too_large(object.get()) {
+            let findings = Findings { faults: vec![fault], ..Findings::default() };
             return if stage == Stage::Mutate { Self::Defaults(None) } else { Self::Findings(findings) };
         }
         let review = Review {
@@ -252,6 +251,11 @@ impl Ruling {
             }
         })
     }
+}
+
+/// The fault of an object that no rule is run on.
+pub fn too_large(json: &str) -> Option<Finding> {
+    size::excess(json).map(|excess| Finding { path: "spec".to_owned(), message: format!("Too large: {excess}") })
 }
 
 /// The API server drops a warning that holds a control character.

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::verdict::Verdict;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
@@ -12,7 +14,7 @@ pub struct Case {
     pub why: String,
     /// Set when the verdict needs an API server, so that the case does not run offline.
     pub only_online: Option<Needs>,
-    /// Other objects that the verdict depends on. They are stored first, in a namespace of the case's own.
+    /// Other objects, which exist while the case runs.
     #[serde(default)]
     pub given: Vec<Value>,
     /// Stored first, and then replaced by `object`.
@@ -29,16 +31,7 @@ pub struct Case {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Needs {
-    Schema,
     LiveCheck,
-}
-
-/// What admission made of an object.
-#[derive(Debug)]
-pub struct Verdict {
-    /// The object as it would be stored, or each fault as `path: message`.
-    pub result: Result<Value, Vec<String>>,
-    pub warnings: Vec<String>,
 }
 
 pub fn all() -> Vec<Case> {
@@ -48,9 +41,9 @@ pub fn all() -> Vec<Case> {
 }
 
 impl Case {
-    pub fn is_met_by(&self, Verdict { result, warnings }: &Verdict) -> bool {
+    pub fn is_met_by(&self, Verdict { result, warnings, .. }: &Verdict) -> bool {
         match (&self.refuse, &self.warn, &self.expect, result) {
-            (Some(text), None, None, Err(faults)) => faults.iter().any(|fault| fault.contains(text)),
+            (Some(text), None, None, Err(faults)) => faults.iter().any(|fault| fault.to_string().contains(text)),
             (None, Some(text), None, Ok(_)) => warnings.iter().any(|warning| warning.contains(text)),
             (None, None, Some(values), Ok(stored)) => values.iter().all(|(path, value)| lookup(stored, path) == value),
             _ => false,

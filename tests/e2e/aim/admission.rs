@@ -2,25 +2,10 @@
 
 use serde_json::json;
 use usher_crds::aim as api;
-use usher_webhooks::aim as rules;
 
 use super::fixtures::{ARTIFACT, CONFIG, SERVICE};
-use crate::admission::Rules;
 use crate::harness::kinds::{CLAIM, JOB};
 use crate::harness::{Mode, assert_contains, exclusive, manifest, shared};
-
-pub static RULES: &[Rules] = &[
-    (&rules::artifact::HOOK, Some(api::artifact::definition)),
-    (&rules::model::HOOK, Some(api::model::definition)),
-    (&rules::model::CLUSTER_HOOK, Some(api::model::cluster_definition)),
-    (&rules::model_source::HOOK, Some(api::model_source::definition)),
-    (&rules::runtime_config::HOOK, Some(api::runtime_config::definition)),
-    (&rules::runtime_config::CLUSTER_HOOK, Some(api::runtime_config::cluster_definition)),
-    (&rules::service::HOOK, Some(api::service::definition)),
-    (&rules::template::HOOK, Some(api::template::definition)),
-    (&rules::template::CLUSTER_HOOK, Some(api::template::cluster_definition)),
-    (&rules::template_cache::HOOK, Some(api::template_cache::definition)),
-];
 
 #[test]
 fn a_service_is_refused_in_a_namespace_too_long_for_its_host_name() {

@@ -11,7 +11,6 @@ mod services;
 mod sources;
 mod templates;
 
-pub use self::admission::RULES;
 use self::fixtures::{CLUSTER_CONFIG, CLUSTER_MODEL, CLUSTER_TEMPLATE, MODEL, MODEL_SOURCE, SERVICE, TEMPLATE};
 use crate::harness::Api;
 

@@ -2,9 +2,7 @@
 
 mod traffic;
 
-use crate::{admission::Rules, harness::Api};
-
-pub static RULES: &[Rules] = &[];
+use crate::harness::Api;
 
 /// What the test clusters add to `usher serve`.
 pub fn arguments() -> Vec<String> {

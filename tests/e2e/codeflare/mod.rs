@@ -9,14 +9,8 @@ mod obstacles;
 mod removal;
 mod restarts;
 
-use usher_crds::codeflare as api;
-use usher_webhooks::codeflare as rules;
-
 use self::fixtures::{INSTASCALE, MCAD};
-use crate::{admission::Rules, harness::Api};
-
-pub static RULES: &[Rules] =
-    &[(&rules::mcad::HOOK, Some(api::mcad::definition)), (&rules::instascale::HOOK, Some(api::instascale::definition))];
+use crate::harness::Api;
 
 /// What the test clusters add to `usher serve`.
 pub fn arguments() -> Vec<String> {

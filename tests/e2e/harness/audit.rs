@@ -46,6 +46,7 @@ struct Outcome {
 #[serde(default)]
 struct Target {
     resource: String,
+    name: String,
     namespace: Option<String>,
 }
 
@@ -118,6 +119,13 @@ impl AuditLog {
 
     pub fn count_reads(&self) -> u32 {
         self.entries().iter().filter(|entry| ["get", "list"].contains(&entry.verb.as_str())).count().try_into().unwrap()
+    }
+
+    /// The resource and name of each object that Usher has created, events aside.
+    pub fn created(&self) -> Vec<(String, String)> {
+        let entries = self.entries().into_iter().filter(|entry| entry.is_write() && entry.response_status.code == 201);
+        let created = entries.map(|entry| (entry.object_ref.resource, entry.object_ref.name));
+        created.filter(|(resource, _)| resource != "events").collect()
     }
 
     /// The seconds from each forbidden write to this resource to the next.

@@ -1,0 +1,65 @@
+//! Which of the engines that Usher drives are installed.
+
+use std::iter::once;
+
+use usher_crds::{Kind, builtin::CRD};
+
+use super::{Cluster, Note, Present, definitions::served_version, some_of};
+use crate::registry;
+
+pub struct Partner {
+    kind: &'static Kind,
+    state: State,
+    /// The families that use it.
+    users: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Served(&'static str),
+    /// Installed, at no version that Usher speaks.
+    Foreign,
+    Absent,
+}
+
+/// Sorted by API group.
+pub async fn find(cluster: &Cluster, present: &[Present]) -> anyhow::Result<Vec<Partner>> {
+    let families: Vec<_> = present.iter().map(|it| it.family).collect();
+    let mut partners = Vec::new();
+    for kind in registry::partners(&families) {
+        let state = cluster.get(&CRD, "", &kind.crd_name()).await?.map_or(State::Absent, |crd| {
+            let best = spoken(kind).find(|version| served_version(&crd, version).is_some());
+            best.map_or(State::Foreign, State::Served)
+        });
+        let users = families.iter().filter(|family| registry::partners(&[family]).contains(&kind));
+        partners.push(Partner { kind, state, users: users.map(|family| family.name).collect() });
+    }
+    Ok(partners)
+}
+
+fn spoken(kind: &Kind) -> impl Iterator<Item = &'static str> + use<> {
+    once(kind.version).chain(kind.fallbacks.iter().copied())
+}
+
+pub fn served(partners: &[Partner]) -> Vec<(&'static Kind, &'static str)> {
+    let version = |partner: &Partner| if let State::Served(version) = partner.state { Some(version) } else { None };
+    partners.iter().filter_map(|partner| Some((partner.kind, version(partner)?))).collect()
+}
+
+pub fn notes(partners: &[Partner]) -> Vec<Note> {
+    let note = |alike: &[Partner]| {
+        let Partner { kind, state, users } = &alike[0];
+        let (group, kinds) = (kind.group, some_of(&alike.iter().map(|it| it.kind.name).collect::<Vec<_>>()));
+        match state {
+            State::Served(version) => Note::fine(format!("{group}/{version} serves {kinds}")),
+            State::Absent => {
+                Note::info(format!("{group} ({kinds}) is not installed; {} would use it", users.join(" and ")))
+            }
+            State::Foreign => Note::warning(
+                format!("{group} serves {kinds} at no version that Usher speaks, so it counts as not installed"),
+                format!("install a release that serves {}", spoken(kind).collect::<Vec<_>>().join(" or ")),
+            ),
+        }
+    };
+    partners.chunk_by(|a, b| (a.kind.group, a.state) == (b.kind.group, b.state)).map(note).collect()
+}

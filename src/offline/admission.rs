@@ -1,0 +1,124 @@
+//! One object's way through the API server, stage by stage. The first stage that finds a fault is the last.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use usher_crds::Kind;
+use usher_webhooks::{
+    Finding, Findings, Review,
+    view::{Snapshot, View},
+};
+
+use super::{Rules, schema::Schema, text};
+
+const REQUEST_LIMIT_MIB: usize = 3;
+/// Stand-ins for what the API server picks at random.
+const REQUEST_UID: &str = "00000000-0000-0000-0000-000000000000";
+const NAME_SUFFIX: &str = "xxxxx";
+const LONGEST_NAME_PREFIX: usize = 58;
+
+/// What a request is judged against.
+#[derive(Clone, Copy)]
+pub struct Circumstances<'a> {
+    pub cluster: &'a Snapshot,
+    /// Whether a kind of which the cluster holds nothing is known to have no objects.
+    pub is_complete: bool,
+    pub user: &'a str,
+}
+
+pub struct Verdict {
+    /// As it would be stored, if there are no faults.
+    pub object: Value,
+    pub findings: Findings,
+    /// The kinds that the rules asked about in vain.
+    pub unknown: Vec<&'static Kind>,
+}
+
+/// Judges a create or, with `old`, a replacement.
+pub fn admit(rules: &Rules, object: Value, old: Option<&Value>, circumstances: Circumstances) -> Verdict {
+    let old_json = old.map(Value::to_string);
+    let review = Review { old: old_json.as_deref(), uid: REQUEST_UID, user: circumstances.user, ..Review::default() };
+    let verdict = Verdict { object, findings: Findings::default(), unknown: Vec::new() };
+    let mut request = Request { rules, circumstances, old, review, verdict };
+    if let Err(faults) = request.pass() {
+        request.verdict.findings.faults = faults;
+    }
+    request.verdict
+}
+
+struct Request<'a> {
+    rules: &'a Rules,
+    circumstances: Circumstances<'a>,
+    old: Option<&'a Value>,
+    review: Review<'a>,
+    verdict: Verdict,
+}
+
+impl Request<'_> {
+    fn pass(&mut self) -> Result<(), Vec<Finding>> {
+        let (schema, hook) = (self.rules.schema(), self.rules.hook);
+        if let Some(schema) = schema {
+            none(schema.decode(&mut self.verdict.object))?;
+        }
+        let json = self.verdict.object.to_string();
+        if json.len() > REQUEST_LIMIT_MIB << 20 {
+            return Err(whole(format!("Too large: the API server takes at most {REQUEST_LIMIT_MIB} MiB of JSON")));
+        }
+        if let Some(fault) = usher_webhooks::too_large(&json) {
+            return if schema.is_some() { Err(vec![fault]) } else { Ok(()) };
+        }
+        if let Some(patch) = hook.and_then(|hook| hook.defaults).and_then(|defaults| self.ask(defaults, &json)) {
+            json_patch::patch(&mut self.verdict.object, &patch)
+                .map_err(|error| whole(format!("Usher's defaults do not apply: {error}")))?;
+        }
+        generate_name(&mut self.verdict.object);
+        if let Some(schema) = schema {
+            self.hold_to(schema)?;
+        }
+        if let Some(validate) = hook.and_then(|hook| hook.validate) {
+            self.verdict.findings = self.ask(validate, &self.verdict.object.to_string());
+        }
+        Ok(())
+    }
+
+    fn hold_to(&mut self, schema: &Schema) -> Result<(), Vec<Finding>> {
+        let object = &mut self.verdict.object;
+        // What a webhook added is defaulted too, and pruned in silence.
+        schema.decode(object);
+        // Only its subresource can write a status.
+        if let Some(fields) = object.as_object_mut().filter(|_| schema.has_status()) {
+            fields.remove("status");
+            fields.extend(self.old.and_then(|old| old.get("status")).map(|old| ("status".to_owned(), old.clone())));
+        }
+        // An update may keep a value that the schema would now refuse.
+        let spared: HashSet<_> = self.old.into_iter().flat_map(|old| schema.validate(old)).collect();
+        none(schema.validate(object).into_iter().filter(|fault| !spared.contains(fault)).collect())
+    }
+
+    fn ask<R>(&mut self, rule: fn(&Review, &View) -> R, object: &str) -> R {
+        let (Circumstances { cluster, is_complete, .. }, review) =
+            (self.circumstances, Review { object, ..self.review });
+        if is_complete {
+            return cluster.view(|view| rule(&review, view));
+        }
+        let (result, unknown) = cluster.partial_view(|view| rule(&review, view));
+        self.verdict.unknown.extend(unknown);
+        result
+    }
+}
+
+fn generate_name(object: &mut Value) {
+    let prefix = text(&object["metadata"]["generateName"]);
+    if text(&object["metadata"]["name"]).is_empty() && !prefix.is_empty() {
+        let name = format!("{}{NAME_SUFFIX}", &prefix[..prefix.floor_char_boundary(LONGEST_NAME_PREFIX)]);
+        object["metadata"]["name"] = name.into();
+    }
+}
+
+fn none(faults: Vec<Finding>) -> Result<(), Vec<Finding>> {
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+fn whole(message: String) -> Vec<Finding> {
+    vec![Finding { path: "spec".to_owned(), message }]
+}

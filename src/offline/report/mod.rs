@@ -1,0 +1,111 @@
+//! The result of a check, for people and for tools.
+
+mod github;
+mod json;
+mod sarif;
+mod text;
+
+use std::rc::Rc;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use usher_webhooks::Finding;
+
+use super::{
+    Checked, counted,
+    read::{Document, File, Place},
+    title,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Findings with excerpts, as from a compiler.
+    Text,
+    /// One JSON object.
+    Json,
+    /// SARIF 2.1.0, for code scanning.
+    Sarif,
+    /// Annotations for GitHub Actions.
+    Github,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub file: Rc<File>,
+    place: Option<Place>,
+    /// The object's title and the field's path, unless this is about the file's text.
+    field: Option<(String, String)>,
+    message: String,
+}
+
+impl Diagnostic {
+    pub fn on_file(severity: Severity, file: &Rc<File>, place: Option<Place>, message: String) -> Self {
+        Self { severity, file: file.clone(), place, field: None, message }
+    }
+
+    pub fn on_object(severity: Severity, document: &Document, place: Place, finding: Finding) -> Self {
+        let field = Some((title(&document.object), finding.path));
+        Self { field, ..Self::on_file(severity, &document.file, Some(place), finding.message) }
+    }
+
+    /// An error that belongs to no file.
+    pub fn of_run(message: &str) -> Self {
+        Self::on_file(Severity::Error, &Rc::default(), None, message.to_owned())
+    }
+
+    pub fn position(&self) -> (&str, Option<Place>) {
+        (&self.file.name, self.place)
+    }
+
+    fn file_name(&self) -> Option<&str> {
+        Some(self.file.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    fn headline(&self) -> String {
+        match &self.field {
+            Some((_, path)) => format!("{path}: {}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// For formats that have no place of their own for the object.
+    fn sentence(&self) -> String {
+        self.field.as_ref().map_or_else(|| self.headline(), |(object, _)| format!("{object}: {}", self.headline()))
+    }
+}
+
+pub struct Report<'a>(pub &'a Checked);
+
+impl Report<'_> {
+    /// Text is styled, for a stream that strips what it cannot show. JSON can carry the accepted objects too.
+    pub fn write(&self, format: Format, with_objects: bool) -> anyhow::Result<String> {
+        Ok(match format {
+            Format::Text => text::findings(self.0) + &text::summary(self.0),
+            Format::Json => serde_json::to_string_pretty(&json::Report::of(self.0, with_objects))? + "\n",
+            Format::Sarif => serde_json::to_string_pretty(&sarif::log(self.0))? + "\n",
+            Format::Github => github::commands(self.0),
+        })
+    }
+
+    /// The findings as text, with no summary.
+    pub fn findings(&self) -> String {
+        text::findings(self.0)
+    }
+}
+
+fn tally(checked: &Checked) -> String {
+    let Checked { accepted, refused, files, passed_over, .. } = checked;
+    let [errors, warnings] = [(Severity::Error, "error"), (Severity::Warning, "warning")]
+        .map(|(severity, noun)| counted(checked.count(severity), noun));
+    let (accepted, others, files) = (accepted.len(), passed_over.values().sum::<usize>(), counted(*files, "file"));
+    format!(
+        "{accepted} accepted, {refused} refused, {others} of other kinds passed over; {errors} and {warnings} in {files}"
+    )
+}

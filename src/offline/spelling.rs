@@ -1,0 +1,17 @@
+//! "Did you mean".
+
+const MOST_SLIPS: usize = 2;
+/// Shorter words allow one slip, or most would resemble each other.
+const LONG_WORD: usize = 6;
+
+/// The candidate that `word` is most likely a misspelling of. Case, `-` and `_` do not count.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |text: &str| text.to_lowercase().replace(['-', '_'], "");
+    let word = fold(word);
+    let allowed = if word.len() < LONG_WORD { 1 } else { MOST_SLIPS };
+    let slips = |candidate: &'a str| {
+        let folded = fold(candidate);
+        (folded.len().abs_diff(word.len()) <= allowed).then(|| (strsim::osa_distance(&word, &folded), candidate))
+    };
+    candidates.into_iter().filter_map(slips).filter(|(slips, _)| *slips <= allowed).min().map(|(_, meant)| meant)
+}
