@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use usher_crds::{
     Object,
-    beamlit::{
-        keys,
-        status::{DeploymentStatus, ROUTED},
-    },
+    beamlit::status::{DeploymentStatus, ROUTED},
 };
 use usher_webhooks::beamlit::{
     offloader::{Offloader, Role},
-    service::{SERVICES, Service, Tenancy},
+    service::{SERVICES, Service, Tenancy, twin_name},
 };
 
 use super::{
@@ -42,7 +39,7 @@ pub fn plan(object: &Object<Offloader>, cx: &Context) -> Plan {
     let invalid = breach.map(|breach| Cause::new(INVALID_SPEC, breach.message));
 
     let may_hold = spec.offloading_config.is_some() || !old.rewired_service.is_empty() || has_finalizer;
-    let held = if may_hold { cx.indexed_in(&SERVICES, &meta.namespace, &meta.uid) } else { Vec::new() };
+    let held = if may_hold { held_services(object, cx) } else { Vec::new() };
     let mut notices = Vec::from_iter(note_restoration(object, &held, &mut status, cx));
     notices.extend(route(object, &held, &mut status, &mut plan, cx));
     notices.extend(trigger::decide(object, &references, &mut status, cx));
@@ -63,6 +60,18 @@ pub fn plan(object: &Object<Offloader>, cx: &Context) -> Plan {
     plan.set_status(old, &status, notices);
     sync::hold(role.kind(), meta, role.finalizer(), needs_finalizer, &mut plan);
     plan
+}
+
+/// The Services that bear the object's mark, and the one that should. `kubectl replace` wipes a mark, and leaves
+/// slices behind that still lead to the gateway.
+fn held_services(Object { meta, body }: &Object<Offloader>, cx: &Context) -> Vec<Arc<Object<Service>>> {
+    let named = body.spec.service_ref.as_ref().filter(|_| body.status.gateway_port != 0);
+    let name = usher_crds::or(&body.status.rewired_service, named.map_or("", |it| &it.service.name));
+    let wiped = cx.get(&SERVICES, &meta.namespace, name).filter(|service| {
+        let twin = cx.cached_child(&SERVICES, &service.meta, &twin_name(&service.meta));
+        Tenancy::of(&service.meta).is_none() && twin.is_some_and(|twin| !twin.meta.is_terminating())
+    });
+    cx.indexed_in(&SERVICES, &meta.namespace, &meta.uid).into_iter().chain(wiped).collect()
 }
 
 /// Forgets the Service in the status once it has lost this object's mark.
@@ -89,11 +98,13 @@ fn route(
 ) -> Option<Notice> {
     let wiring = wiring::of(object, cx);
     // Only a Service that has the label is ever rewired or restored, so one that has lost it gets it back.
+    plan.extend(held.iter().filter_map(|service| mark(&service.meta, Tenancy::by(object))));
     let named =
         object.body.spec.offloading().and_then(|(it, _)| cx.get(&SERVICES, &object.meta.namespace, &it.service.name));
-    let foreign = named.iter().filter(|named| held.iter().all(|service| service.meta.name != named.meta.name));
-    let unlabelled = held.iter().chain(foreign).filter(|service| service.meta.label(keys::REWIRED).is_none());
-    plan.extend(unlabelled.filter_map(|service| mark(&service.meta, Tenancy::of(&service.meta)?)));
+    let foreign = named.and_then(|service| {
+        mark(&service.meta, Tenancy::of(&service.meta).filter(|tenancy| tenancy.uid != object.meta.uid)?)
+    });
+    plan.extend(foreign);
 
     let stored = (wiring.is_ok() || !held.is_empty()).then(|| stored_route(cx, &object.meta.uid)).flatten();
     // The port outlives a lost Secret, so that the route comes back where the slices lead.
@@ -134,8 +145,9 @@ fn progress(
         }
         wiring::check_installed(cx)?;
         if meta.has_finalizer(body.role.finalizer()) {
-            let tenancy = Tenancy { kind: body.role.kind().name, name: &meta.name, uid: &meta.uid };
-            plan.extend(mark(&service.meta, tenancy).map(|step| step.warn_if_refused("RewiringFailed".to_owned())));
+            plan.extend(
+                mark(&service.meta, Tenancy::by(object)).map(|step| step.warn_if_refused("RewiringFailed".to_owned())),
+            );
         }
         return pending("Usher's mark; this object's events show any refusal");
     }

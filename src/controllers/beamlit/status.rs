@@ -31,10 +31,9 @@ pub fn conclude(
     generation: i64,
     cx: &Context,
 ) -> Vec<Notice> {
-    let failing = [ROUTED, SYNCED].into_iter().filter_map(|type_| conditions.failing(type_));
-    let blocking = failing.filter(|it| it.reason != DISABLED && it.reason != SYNC_DISABLED);
-    // An object that waits for its sync says why, and not merely that it waits.
-    let blocking = blocking.min_by_key(|it| it.reason == PENDING).map(|it| (it.reason.clone(), it.message.clone()));
+    let mut failing = [ROUTED, SYNCED].into_iter().filter_map(|type_| conditions.failing(type_));
+    let blocking = failing.find(|it| it.reason != DISABLED && it.reason != SYNC_DISABLED);
+    let blocking = blocking.map(|it| (it.reason.clone(), it.message.clone()));
     match fault.map(|cause| (cause.reason.to_owned(), cause.message)).or(blocking) {
         Some((reason, message)) => conditions.set(READY, false, &reason, &message, cx.now),
         None => conditions.set(READY, true, READY, "all that the spec asks for is in place", cx.now),

@@ -79,8 +79,7 @@ pub fn of(object: &Object<Offloader>, cx: &Context) -> Result<Wiring, Cause> {
 fn check_rivals(object: &Object<Offloader>, service: &Object<Service>, cx: &Context) -> Result<(), Cause> {
     let meta = &service.meta;
     let wanting = wanting_service(cx, &meta.namespace, &meta.name);
-    let oldest =
-        wanting.first().map(|it| Tenancy { kind: it.body.role.kind().name, name: &it.meta.name, uid: &it.meta.uid });
+    let oldest = wanting.first().map(|it| Tenancy::by(it));
     if let Some(Tenancy { kind, name, .. }) = Tenancy::of(meta).or(oldest).filter(|it| it.uid != object.meta.uid) {
         return Err(about("ServiceConflict", service, &format!("is offloaded by {kind} {name}")));
     }

@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use futures::future::join_all;
+use futures::StreamExt;
 use k8s_openapi::jiff::Timestamp;
 use usher_crds::{
     Kind,
@@ -29,6 +29,8 @@ pub static CUSTOM: Kind = Kind::new("custom.metrics.k8s.io", "v1beta2", "MetricV
 pub static EXTERNAL: Kind = Kind::new("external.metrics.k8s.io", "v1beta1", "ExternalMetricValue", "*");
 
 const DEADLINE: Duration = Duration::from_secs(3);
+/// A spec with very many metrics slows only its own readings.
+const PARALLEL_READS: usize = 8;
 const ANSWER_LIMIT: u32 = 4 << 20;
 
 /// What each container of a pod requests, by its name.
@@ -75,7 +77,8 @@ impl Call for Survey {
 
     async fn run(&self, outside: &Outside, _: Option<&Answer<Self>>) -> Answer<Self> {
         let at = Timestamp::now();
-        let verdicts = join_all(self.metrics.iter().map(|metric| self.is_reached(metric, outside))).await;
+        let reads: Vec<_> = self.metrics.iter().map(|metric| self.is_reached(metric, outside)).collect();
+        let verdicts: Vec<_> = futures::stream::iter(reads).buffered(PARALLEL_READS).collect().await;
         let any_reached = verdicts.contains(&Ok(true));
         let failure = verdicts.into_iter().enumerate().find_map(|(index, verdict)| Some((index, verdict.err()?)));
         Ok(Verdict { at, any_reached, failure })

@@ -4,6 +4,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde::{Deserialize, Serialize};
 use usher_crds::{Labels, Meta, Object, beamlit::keys, builtin::SERVICE};
 
+use super::offloader::Offloader;
 use crate::view::{Filter, Shape, View, Watch};
 
 /// Indexed by the UID of the object that each is rewired for.
@@ -80,6 +81,10 @@ impl<'a> Tenancy<'a> {
     pub fn of(service: &'a Meta) -> Option<Self> {
         let (kind, rest) = service.annotation(keys::OWNER)?.split_once('/')?;
         rest.split_once('/').map(|(name, uid)| Self { kind, name, uid })
+    }
+
+    pub fn by(Object { meta, body }: &'a Object<Offloader>) -> Self {
+        Self { kind: body.role.kind().name, name: &meta.name, uid: &meta.uid }
     }
 
     pub fn annotation(self) -> String {
