@@ -89,4 +89,23 @@ expect "1 x MI300X" NotAvailable Running
 run kubectl get inferenceservices,httproutes --output name
 expect inferenceservice.serving.kserve.io/qwen- httproute.gateway.networking.k8s.io/qwen-
 
+step "A ModelDeployment puts a gateway behind a Service that you already have. Here the gateway is simulated too."
+run kubectl apply --filename beamlit/workload.yaml
+run kubectl wait deployment/whisper --for condition=Available --timeout 90s
+run kubectl apply --filename beamlit/overflow.yaml
+run kubectl wait modeldeployment/whisper --for condition=Ready --timeout 90s
+run kubectl get endpointslices --selector kubernetes.io/service-name=whisper
+expect whisper-beamlit-gateway-ipv4
+
+step "With no pod ready, every request goes to the remote backend."
+run kubectl scale deployment/whisper --replicas 0
+run kubectl wait modeldeployment/whisper --for 'jsonpath={.status.offloading.percentage}=100' --timeout 90s
+run kubectl get modeldeployments
+expect Unhealthy
+
+step "Deleting the ModelDeployment gives the Service back as it was."
+run kubectl delete modeldeployment/whisper --timeout 90s
+run kubectl get service/whisper --output wide
+expect app=whisper
+
 step "That was the tour. To try more, run 'usher dev' without a command and apply the files in examples/."

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::signal::unix::{self, SignalKind};
 
+use crate::simulator::OffloadingGateway;
 use crate::{Cluster, ClusterOptions, Partners, Script, ServerOptions, SimulatedNode};
 
 /// How long a command may take to end after a signal is passed on to it.
@@ -33,11 +34,12 @@ impl Session {
     /// Starts the cluster, runs the command, cleans up and returns the command's status.
     pub async fn run(self) -> Result<ExitCode> {
         let mut signals = Signals::listen()?;
+        let gateway = OffloadingGateway::start().await?;
         let options = ClusterOptions {
             server: ServerOptions {
                 program: self.usher,
                 families: self.families,
-                arguments: Vec::new(),
+                arguments: vec![gateway.argument()],
                 environment: vec![("USHER_CODEFLARE_ALLOWED_NAMESPACES".to_owned(), "*".to_owned())],
             },
             partners: Partners::Usual,
@@ -51,6 +53,7 @@ impl Session {
             signal = signals.next() => return Ok(ended_by(signal.as_raw())),
         };
         cluster.registries().invent_images();
+        OffloadingGateway::announce(cluster.client()).await?;
         eprintln!(
             "Ready. The control plane is real. Simulated: one CPU node, two with 8 MI300X and two with 8 H100 GPUs,\n\
              their kubelets, volumes, a queue that admits at once, KServe, gateways and every image registry.\n\

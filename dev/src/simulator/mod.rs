@@ -9,6 +9,7 @@ mod kserve;
 mod kubelet;
 mod logs;
 mod nodes;
+mod offloading;
 mod queue;
 mod registries;
 mod script;
@@ -32,6 +33,7 @@ use tokio::task::JoinSet;
 use crate::credentials::Credentials;
 
 pub use nodes::{Gpus, SimulatedNode};
+pub(crate) use offloading::OffloadingGateway;
 pub use registries::{Access, Registries, Registry};
 pub use script::{PodScript, Script, Scripts};
 

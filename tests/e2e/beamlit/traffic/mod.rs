@@ -8,3 +8,5 @@ mod benchmark;
 mod proxy;
 mod rig;
 mod scenarios;
+
+pub use rig::Daemon;
