@@ -49,6 +49,11 @@ impl Side {
 }
 
 impl Lane {
+    pub fn leads_to_same_pods(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.route, &other.route);
+        ours.local_service == theirs.local_service && ours.local_port_name == theirs.local_port_name
+    }
+
     /// The sides in the order in which one request tries them.
     pub fn order(&self) -> [Side; 2] {
         if self.pods.is_empty() || fastrand::u8(0..100) < self.route.percentage {

@@ -20,6 +20,7 @@ use rustls::pki_types::ServerName;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpStream,
+    sync::Semaphore,
     task::AbortHandle,
     time::timeout,
 };
@@ -31,6 +32,8 @@ use crate::outbound::guard::{self, CONNECT_TIMEOUT, Error, Trust};
 
 /// For each direction of each connection, and so also for a message's headers.
 pub const BUFFER_LIMIT: usize = 128 << 10;
+/// A lookup holds one of the process's blocking threads and cannot be cancelled, so a dead name must not take all.
+const MOST_LOOKUPS: usize = 4;
 const MOST_IDLE: usize = 256;
 /// Sooner than a NAT or a load balancer forgets a connection.
 const LONGEST_IDLE: Duration = Duration::from_secs(30);
@@ -47,6 +50,7 @@ pub struct Pool {
     pub target: Target,
     /// The most recently used is last.
     idle: Mutex<Vec<(Connection, Instant)>>,
+    lookups: Arc<Semaphore>,
 }
 
 /// Dropping it closes it, which is how a backend learns that the caller has left.
@@ -65,7 +69,7 @@ pub struct Streamed {
 
 impl Pool {
     pub fn new(target: Target) -> Arc<Self> {
-        Arc::new(Self { target, idle: Mutex::default() })
+        Arc::new(Self { target, idle: Mutex::default(), lookups: Arc::new(Semaphore::new(MOST_LOOKUPS)) })
     }
 
     pub fn reuse(&self, now: Instant) -> Option<Connection> {
@@ -88,7 +92,16 @@ impl Pool {
     }
 
     pub async fn connect(&self) -> Result<Connection, Error> {
-        timeout(CONNECT_TIMEOUT, self.target.connect()).await.map_err(|_| Error::Timeout)?
+        let attempt = async { self.target.connect(&self.resolve().await?).await };
+        timeout(CONNECT_TIMEOUT, attempt).await.map_err(|_| Error::Timeout)?
+    }
+
+    async fn resolve(&self) -> Result<Vec<IpAddr>, Error> {
+        let permit = self.lookups.clone().acquire_owned().await;
+        let (policy, host) = (self.target.policy.clone(), self.target.host.clone());
+        // A task of its own keeps the permit until the lookup ends, even if the caller has given up.
+        let lookup = tokio::spawn(async move { (guard::resolve(&policy, &host).await, permit).0 });
+        lookup.await.map_err(|error| Error::behind(&error))?
     }
 
     pub async fn send(
@@ -102,9 +115,8 @@ impl Pool {
 }
 
 impl Target {
-    async fn connect(&self) -> Result<Connection, Error> {
-        let stream =
-            Watched::new(self.dial(&guard::resolve(&self.policy, &self.host).await?).await?, self.idle_timeout);
+    async fn connect(&self, addresses: &[IpAddr]) -> Result<Connection, Error> {
+        let stream = Watched::new(self.dial(addresses).await?, self.idle_timeout);
         let Some(Trust(config)) = &self.tls else { return Connection::over(stream).await };
         let name = match &self.host {
             Host::Name(name) => ServerName::try_from(name.clone()).map_err(|_| Malformed::Authority)?,

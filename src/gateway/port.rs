@@ -10,9 +10,14 @@ use std::{
 };
 
 use futures::FutureExt;
-use hyper::{header::HeaderValue, server::conn::http1::Builder, service::service_fn};
+use hyper::{
+    StatusCode,
+    header::{CONNECTION, HeaderValue},
+    server::conn::http1::Builder,
+    service::service_fn,
+};
 use hyper_util::rt::TokioIo;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
     sync::watch,
@@ -127,9 +132,21 @@ fn caller(stream: &TcpStream, peer: IpAddr, port: &Arc<Shared>) -> io::Result<Ca
 
 async fn serve(stream: TcpStream, caller: Arc<Caller>) {
     let port = &caller.port;
+    let meant = Mutex::new(port.lane.read().clone());
     let service = service_fn(|request| {
-        let lane = port.lane.read().clone();
-        proxy::answer(lane, caller.clone(), request).map(Ok::<_, Infallible>)
+        // A route that moves to another Service or port keeps its own port. A caller that came for the old one
+        // gets one more answer from there, and is told to connect again.
+        let (latest, mut meant) = (port.lane.read().clone(), meant.lock());
+        let has_moved = !latest.leads_to_same_pods(&meant);
+        if !has_moved {
+            *meant = latest;
+        }
+        proxy::answer(meant.clone(), caller.clone(), request).map(move |mut answer| {
+            if has_moved && answer.status() != StatusCode::SWITCHING_PROTOCOLS {
+                answer.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok::<_, Infallible>(answer)
+        })
     });
     let stream = TokioIo::new(Watched::new(stream, port.idle_timeout));
     let mut connection =

@@ -16,6 +16,8 @@ use parking_lot::Mutex;
 const BODY_LIMIT: usize = 4 << 20;
 /// For all requests together. Past it a request loses its second attempt, rather than the process its life.
 const MEMORY_LIMIT: usize = 128 << 20;
+/// A body this small is kept in any case, so that one route's uploads cannot take failover from all others.
+const ALWAYS_KEPT: usize = 64 << 10;
 static MEMORY_USED: AtomicUsize = AtomicUsize::new(0);
 
 /// What is kept goes once this and the attempts' bodies have gone.
@@ -80,7 +82,8 @@ impl Drop for Replay {
 impl Tape {
     fn record(&mut self, chunk: &[u8]) {
         self.read += chunk.len();
-        self.is_recording &= self.read <= BODY_LIMIT && MEMORY_USED.load(Relaxed) + chunk.len() <= MEMORY_LIMIT;
+        let has_room = self.read <= ALWAYS_KEPT || MEMORY_USED.load(Relaxed) + chunk.len() <= MEMORY_LIMIT;
+        self.is_recording &= self.read <= BODY_LIMIT && has_room;
         if self.is_recording {
             MEMORY_USED.fetch_add(chunk.len(), Relaxed);
             self.kept.extend_from_slice(chunk);

@@ -22,15 +22,15 @@
   verbs: [create, patch]
 {{- end }}
 
-{{- /* Without the gateway, only a cluster that has had Beamlit's CRDs can have a Service to restore. */}}
-{{- $hook := "" }}
+{{- /* Without the gateway, only a cluster that has had Beamlit's CRDs can have a Service to restore.
+A rollback runs the hooks of the revision that it returns to, which cannot know what came after it. */}}
+{{- $hook := "pre-rollback" }}
 {{- if include "usher.gateway.enabled" . }}
 {{- $hook = "pre-delete" }}
 {{- else if .Capabilities.APIVersions.Has "deployment.beamlit.com/v1alpha1" }}
-{{- $hook = "pre-upgrade" }}
+{{- $hook = "pre-upgrade,pre-rollback" }}
 {{- end }}
 
-{{- if $hook }}
 {{- $name := "usher-restore-services" }}
 {{- $annotations := dict "helm.sh/hook" $hook "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
 {{- $first := merge (dict "helm.sh/hook-weight" "-1") $annotations }}
@@ -65,4 +65,3 @@ spec:
             - --log-format={{ .Values.log.format }}
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-{{- end }}

@@ -111,6 +111,12 @@ fn the_periodic_read_repairs_a_copy_and_reports_what_the_workspace_refuses() {
     workspace.objects.lock().clear();
     wait_for_copy(&api, &workspace, "/metadata/name", "chat");
 
+    let own_copy = workspace.objects.lock().insert(target.clone(), json!({"metadata": {"name": "chat"}})).unwrap();
+    m.wait_for_condition("Synced", false, "RemoteNotManaged");
+    m.wait_to_match("status: {remote: {hash: null}}");
+    workspace.objects.lock().insert(target.clone(), own_copy);
+    m.wait_for_condition("Synced", true, "Synced");
+
     let tokens = || workspace.mock.requests().iter().filter(|request| request.target.ends_with("/token")).count();
     assert_eq!(tokens(), 1);
     workspace.mock.answer_in_turn(&target, vec![(401, json!("")), (200, workspace.object(CHAT))]);

@@ -86,6 +86,10 @@ impl<T: Claimant> Copies<'_, T> {
         }
         let call = Mirror { subject: self.subject(&remote.current), body, is_news: remote.pending };
         let Some(answer) = self.cx.ask(call) else { return Ok(None) };
+        // The hash is what opens the default backend to the object, and must not outlast a later, milder failure.
+        if matches!(&*answer, Err(Failure { error: Error::NotManaged, .. })) {
+            record.remote.iter_mut().for_each(|remote| remote.current.hash.clear());
+        }
         note(answer.as_ref().as_ref().map_err(cause_of)?, record);
         // The old copy goes only once the new one is on record, which is when requests start to use it.
         let failure = if remote.pending { None } else { self.delete(&mut remote.replaces, synced) };

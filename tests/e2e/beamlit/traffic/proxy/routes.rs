@@ -27,6 +27,19 @@ fn a_removed_route_closes_its_port_and_idle_connections_and_lets_a_stream_finish
 }
 
 #[test]
+fn a_caller_of_a_route_that_moves_is_answered_once_more_by_its_own_pods_and_sent_away() {
+    let mut proxy = Proxy::start(&[]);
+    let mut kept = Wire::connect(proxy.address()).unwrap();
+    assert_eq!(kept.call("GET /", "").unwrap().outcome(), "200 local");
+
+    proxy.change("chat: {localPortName: other}");
+
+    assert_eq!(kept.call("GET /", "").unwrap().outcome(), "200 local");
+    kept.assert_closed();
+    assert_eq!(proxy.call("GET /", "").outcome(), "200 remote");
+}
+
+#[test]
 fn a_route_outlives_an_unreadable_entry_the_secrets_rebuilding_and_the_api_server() {
     let mut proxy = Proxy::start(&[]);
     proxy.change("chat: {percentage: 100}");
