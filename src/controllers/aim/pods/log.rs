@@ -72,7 +72,8 @@ fn quote(line: &str) -> String {
     let mut follows_name = false;
     let words = line.split_whitespace().map(|word| {
         let name = word.to_lowercase();
-        let announces = name == "bearer" || name.strip_suffix(':').is_some_and(is_secret_name);
+        let announces = ["bearer", "basic"].contains(&name.trim_matches(['"', '\'']))
+            || name.strip_suffix(':').is_some_and(is_secret_name);
         if std::mem::replace(&mut follows_name, announces) { "***".to_owned() } else { mask(word) }
     });
     shorten(&words.collect::<Vec<_>>().join(" "), LINE_LIMIT).into_owned()
@@ -91,6 +92,8 @@ fn mask(word: &str) -> String {
         let user_end = address.split('/').next().and_then(|authority| authority.rfind('@'));
         return format!("{scheme}://{}", &address[user_end.map_or(0, |at| at + 1)..]);
     }
+    // A signed address may be logged without its host.
+    let word = word.split_once('?').filter(|(_, query)| query.contains('=')).map_or(word, |(path, _)| path);
     match (word.split_once('='), word.split_once("hf_")) {
         (Some((name, _)), _) if is_secret_name(name) => format!("{name}=***"),
         (_, Some((before, token))) if token.bytes().take_while(u8::is_ascii_alphanumeric).count() >= TOKEN_LENGTH => {
@@ -123,6 +126,15 @@ mod tests {
     #[test]
     fn the_ending_skips_blank_lines_and_noise() {
         assert_eq!(ending("a\nb\r\n\nc\nserviceaccount x cannot patch\nd\n"), "b | c | d");
+    }
+
+    #[test]
+    fn headers_and_signed_paths_are_left_out() {
+        for line in
+            ["Authorization: Basic s3cr3t", "{'Authorization': 'Bearer s3cr3t'}", "with url: /f?Signature=s3cr3t"]
+        {
+            assert!(!quote(line).contains("s3cr3t"), "{line}");
+        }
     }
 
     #[test]

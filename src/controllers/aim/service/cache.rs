@@ -16,11 +16,11 @@ use usher_crds::{
     pod::EnvVar,
     to_json,
 };
-use usher_webhooks::aim::cluster::{By, CACHES, SERVICES};
+use usher_webhooks::aim::cluster::{ARTIFACTS, By, CACHES, SERVICES};
 
 use crate::{
     controllers::{
-        aim::{health::Health, labels::label, names, pass::Pass, status::cause},
+        aim::{artifact::has_weights, health::Health, labels::label, names, pass::Pass, status::cause},
         cause::explain,
     },
     kernel::{Context, Manifest, Step, merge_patch, meta_patch},
@@ -172,9 +172,21 @@ fn pass_on_corrections(
     if creator != own && (state != State::Failed || pass.cx.get(&SERVICES, &pass.meta.namespace, creator).is_some()) {
         return;
     }
+    // With every download done, the trouble is elsewhere, and another env could only point at other weights.
+    let held = &cache.body.status.artifacts;
+    if !held.is_empty() && held.values().all(|artifact| artifact.status == Some(State::Ready)) {
+        return;
+    }
+    let holds_nothing = |name: &String| {
+        pass.cx.get(&ARTIFACTS, &pass.meta.namespace, name).is_none_or(|artifact| {
+            let status = &artifact.body.status;
+            let is_empty = status.progress.as_ref().is_none_or(|progress| progress.downloaded_bytes == 0);
+            !has_weights(status) && (is_empty || status.status == State::Failed)
+        })
+    };
     let mut wanted = TemplateCacheSpec { env: download_env(spec, template), ..cache.body.spec.clone() };
     // Another class means another volume, so a cache that may hold weights keeps its own.
-    if !was_ready && cache.body.status.artifacts.values().all(|artifact| artifact.status != Some(State::Ready)) {
+    if !was_ready && held.keys().all(holds_nothing) {
         wanted.storage_class_name = pass.config.storage_for(&spec.storage).default_storage_class_name;
     }
     let change = merge_patch(&to_json(&cache.body.spec), &to_json(&wanted)).map(|spec| json!({"spec": spec}));

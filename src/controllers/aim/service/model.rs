@@ -63,7 +63,9 @@ pub fn find(pass: &mut Pass, service: &Service) -> Found {
     let Some(model) = resolved.filter(fits).or_else(|| oldest(namespace)).or_else(|| oldest("")) else {
         return Err(create(pass, &service.spec, image));
     };
-    if pass.has_config && is_edited(pass.meta, service) {
+    // Other services may run on a model that has worked, and would restart without the secrets that it has.
+    let has_worked = service.status.resolved_model.as_ref().is_some_and(|resolved| resolved.uid == model.meta.uid);
+    if pass.has_config && is_edited(pass.meta, service) && !has_worked {
         pass_on_access(pass, &service.spec, &model);
     }
     Ok(model)

@@ -32,7 +32,11 @@ pub fn is_needed(overrides: &Overrides) -> bool {
 }
 
 pub fn keep(pass: &mut Pass, base: &Object<Template>, overrides: &Overrides) -> Result<Arc<Object<Template>>, Health> {
-    let spec = overridden(&base.body.spec, overrides);
+    let mut spec = overridden(&base.body.spec, overrides);
+    // A cluster template's account is one of the system namespace, and a Job that names a missing one never ends.
+    if base.meta.namespace.is_empty() {
+        spec.service_account_name.clear();
+    }
     let user = Owner { controller: false, block_owner_deletion: false, ..pass.meta.as_controller(&service::KIND) };
     let names = names::override_template(&base.meta, overrides);
     let is_alike = |live: &Object<Template>| fixed_part(&live.body.spec) == fixed_part(&spec);
