@@ -3,8 +3,6 @@
 //! This crate is the program: its command line, the server, the kernel and the controllers. The typed APIs
 //! are in `usher-crds`, and the admission rules in `usher-webhooks`.
 
-#![allow(dead_code, unused_imports, reason = "three families are being built")]
-
 mod cli;
 mod controllers;
 mod doctor;

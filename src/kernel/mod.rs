@@ -25,7 +25,7 @@ mod rehearsal;
 mod schedule;
 mod step;
 
-pub use api::{Api, Error as ApiError};
+pub use api::Api;
 pub use caches::{Caches, log_watch_error};
 pub use call::{Answer, Call, Outside};
 pub use context::{Child, Context};

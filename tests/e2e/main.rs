@@ -4,7 +4,6 @@
 
 #![cfg(feature = "dev")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a test's helpers fail by panicking too")]
-#![allow(dead_code, reason = "three families are being built")]
 
 mod admission;
 mod aim;

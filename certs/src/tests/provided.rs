@@ -75,7 +75,9 @@ fn a_new_ca_is_trusted_an_overlap_before_its_use_and_the_old_one_an_overlap_afte
         for replica in &mut replicas[..=half.min(1)] {
             replica.follow(&mut world, Some(&new));
         }
-        replicas.iter().for_each(|replica| replica.assert_trusted(&world));
+        for replica in &replicas {
+            replica.assert_trusted(&world);
+        }
         seen.push((replicas.iter().filter(|it| it.serves(&new)).count(), world.roots(Kind::Validating).len()));
         world.now += OVERLAP / 2;
     }

@@ -32,10 +32,10 @@ fn one_port_goes_to_the_gateway_and_the_others_stay_with_the_pods() {
     let owner = format!("ModelDeployment/chat/{}", text(&stored["metadata"]["uid"]));
     let annotations = json!({"beamlit.com/original-selector": r#"{"app":"chat"}"#, "beamlit.com/owner": owner});
     let rewired = s.wait_to_match(json!({"metadata": {"annotations": annotations}, "spec": {"selector": null}}));
-    let owned = json!([{"uid": rewired["metadata"]["uid"]}]);
+    let references = json!([{"uid": rewired["metadata"]["uid"]}]);
     let twin = json!({"selector": {"app": "chat"}, "ports": rewired["spec"]["ports"]});
-    assert_matches(&s.twin().get(), json!({"metadata": {"ownerReferences": owned}, "spec": twin}));
-    let slice = json!({"metadata": {"ownerReferences": owned}, "endpoints": [{"targetRef": null}]});
+    assert_matches(&s.twin().get(), json!({"metadata": {"ownerReferences": references}, "spec": twin}));
+    let slice = json!({"metadata": {"ownerReferences": references}, "endpoints": [{"targetRef": null}]});
     assert_matches(&api.object(ENDPOINT_SLICE, "chat-beamlit-gateway-ipv4").get(), slice);
     assert_eq!(s.slices_by(KUBERNETES).len(), 0);
 

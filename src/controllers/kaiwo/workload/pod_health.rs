@@ -11,7 +11,7 @@ use usher_crds::{
         keys,
     },
 };
-use usher_webhooks::view::{Filter, Select, Shape, Watch};
+use usher_webhooks::view::{Select, Shape, Watch};
 
 use super::{download, draft::Draft, main_child::MainChild, run::Run};
 use crate::{
