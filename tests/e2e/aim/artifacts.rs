@@ -223,7 +223,7 @@ fn a_deleted_volume_is_made_and_filled_again() {
     claim.wait_to_replace(&old_claim);
     job.wait_to_replace(&old_job);
     artifact.wait_for_condition("DownloadComplete", false, "Downloading");
-    assert_matches(&artifact.get(), "status: {status: Progressing, progress: null}");
+    artifact.wait_to_match("status: {status: Progressing, progress: null}");
     finish(&artifact);
     api.audit().settle().assert_untouched(&["jobs", "persistentvolumeclaims", "aimartifacts"]);
 }

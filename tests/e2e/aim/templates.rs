@@ -115,16 +115,21 @@ fn a_stuck_or_failed_discovery_is_replaced_at_once_when_what_it_runs_with_is_cor
     api.pods_become(PodScript::Waiting { reason: "ErrImagePull".into(), message: "401 Unauthorized".into() });
     let base = template(&api, "base", "{}");
     base.wait_for_condition("DiscoveryPodsReady", false, "ImagePullAuthFailure");
-    let job_name = || text(&base.get()["status"]["discoveryJob"]["name"]).to_owned();
-    let stuck = api.object(JOB, &job_name());
+    let job_other_than = |old: &str| {
+        api.eventually("the status to name a new Job", || match base.get()["status"]["discoveryJob"]["name"].as_str() {
+            Some(name) if name != old => Ok(api.object(JOB, name)),
+            other => Err(format!("{other:?}")),
+        })
+    };
+    let stuck = job_other_than("");
 
     api.pods_become(PodScript::Untouched);
     base.patch("spec: {imagePullSecrets: [{name: login}]}");
     stuck.wait_to_go();
+    let failing = job_other_than(&stuck.name);
     base.wait_for_condition("DiscoveryJobReady", false, "JobRunning");
     // Many earlier attempts make the next wait an hour.
     base.patch_status(json!({"discovery": {"attempts": 20, "specHash": "ba5869019fac0428"}}));
-    let failing = api.object(JOB, &job_name());
     end_job(&failing, 1, "Cannot access gated repo\n");
     base.wait_to_match("status: {discovery: {attempts: 21}}");
     base.wait_for_condition("Ready", false, "AuthError");

@@ -4,7 +4,7 @@
 mod access;
 mod backends;
 mod drift;
-mod fixtures;
+pub mod fixtures;
 mod interruptions;
 mod metrics;
 mod mocks;

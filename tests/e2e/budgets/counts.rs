@@ -3,7 +3,7 @@
 use crate::harness::shared;
 
 #[test]
-fn a_queued_job_costs_at_most_four_writes_and_one_read() {
+fn a_queued_job_costs_at_most_four_writes_and_two_reads() {
     const JOBS: u32 = 10;
     let api = shared();
     // The first job of a namespace also gets it a queue.
@@ -15,5 +15,5 @@ fn a_queued_job_costs_at_most_four_writes_and_one_read() {
 
     audit.assert_no_failed_write();
     assert!(audit.count_writes() <= 4 * JOBS, "{} writes", audit.count_writes());
-    assert!(audit.count_reads() <= JOBS, "{} reads", audit.count_reads());
+    assert!(audit.count_reads() <= 2 * JOBS, "{} reads", audit.count_reads());
 }

@@ -42,6 +42,8 @@ impl Terminal {
             |(name, _): &(&str, &str)| *name == "PATH" || name.starts_with("KUBE") || name.starts_with("USHER_");
         let given = variables.lines().filter_map(|line| line.split_once('=')).filter(is_given);
         terminal.environment = given.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        // A page may ask for a CA that the reader has.
+        assert!(terminal.run(r#"cp "$USHER_CA_FILE" webhooks-ca.crt"#).0);
         terminal
     }
 

@@ -21,6 +21,10 @@ fn an_image_becomes_a_running_service_and_chosen_labels_travel_down_the_chain() 
     let discovery = the_one(&api, JOB, "app.kubernetes.io/component=discovery");
     chat.wait_for_condition("TemplateReady", false, "TemplateNotReady");
     chat.wait_for_aim_status("Pending");
+    api.script(|script| {
+        script.bind_volumes = true;
+        script.pods_by_container.insert("model-download".to_owned(), usher_dev::PodScript::Ready);
+    });
     end_job(&discovery, 0, &discovery_log(profile));
     chat.wait_for_condition("CacheReady", false, "CacheNotReady");
     chat.wait_for_aim_status("Starting");
