@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::ensure;
+use base64::{Engine, engine::general_purpose::STANDARD};
 use k8s_openapi::jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -50,7 +51,7 @@ pub fn render(inputs: &Inputs, checked: Checked) -> anyhow::Result<Vec<Rendered>
         let meta = json!({"name": name, "labels": {"kubernetes.io/metadata.name": name}});
         rehearsal.store(json!({"apiVersion": "v1", "kind": builtin::NAMESPACE.name, "metadata": meta}));
     }
-    checked.context.into_iter().for_each(|object| rehearsal.store(object));
+    checked.context.into_iter().for_each(|object| rehearsal.store(with_string_data_folded(object)));
     let mut roots = Vec::new();
     for accepted in checked.accepted {
         roots.push(Target { kind: accepted.kind, key: key_of(&accepted.object) });
@@ -61,7 +62,18 @@ pub fn render(inputs: &Inputs, checked: Checked) -> anyhow::Result<Vec<Rendered>
     ensure!(rehearsal.settle(&controllers), "the controllers do not come to rest on these objects");
     let mut seen = HashSet::new();
     roots.retain(|root| seen.insert(root.clone()));
-    Ok(roots.iter().map(|root| Rendered::of(root, &rehearsal)).collect())
+    Ok(roots.iter().map(|root| Rendered::of(root, &seen, &rehearsal)).collect())
+}
+
+/// The API server moves a Secret's `stringData` into its `data`.
+fn with_string_data_folded(mut object: Value) -> Value {
+    if builtin::SECRET.is(text(&object["apiVersion"]), text(&object["kind"]))
+        && let Some(Value::Object(plain)) = object.as_object_mut().and_then(|fields| fields.remove("stringData"))
+    {
+        let encoded: Value = plain.iter().map(|(key, value)| (key, STANDARD.encode(text(value)))).collect();
+        json_patch::merge(&mut object, &json!({"data": encoded}));
+    }
+    object
 }
 
 /// A replacement keeps the identity, and so the children, of the stored object.
@@ -79,22 +91,27 @@ fn in_place_of_old(Accepted { mut object, old, .. }: Accepted) -> Value {
 }
 
 impl Rendered {
-    fn of(root: &Target, rehearsal: &Rehearsal) -> Self {
+    fn of(root: &Target, roots: &HashSet<Target>, rehearsal: &Rehearsal) -> Self {
         let (mut family, mut seen) = (vec![root], HashSet::from([root]));
-        let (mut changed, mut waits, mut next) = (Vec::new(), Vec::new(), 0);
+        let (mut created, mut changed, mut waits, mut next) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let stored = |target: &Target| rehearsal.cluster.get(target.kind, &target.key);
         while let Some(member) = family.get(next).copied() {
             next += 1;
             let Some((trace, object)) = rehearsal.trace(member).zip(stored(member)) else { continue };
-            family.extend(trace.created.iter().filter(|child| seen.insert(child)));
+            created.extend(&trace.created);
             changed.extend(&trace.changed);
+            // A change can be what gives an object children, as with a Service that is marked for rewiring.
+            let marked = trace.changed.iter().filter(|target| !roots.contains(target));
+            family.extend(trace.created.iter().chain(marked).filter(|member| seen.insert(member)));
             let whose = if member == root { String::new() } else { format!("{member}: ") };
             waits.extend(trace.waits().iter().map(|wait| format!("{whose}{wait}")));
             waits.extend(troubles(&object).iter().map(|trouble| format!("{whose}{trouble}")));
         }
-        changed.retain(|target| seen.insert(target));
-        let manifests = |targets: &[&Target]| targets.iter().filter_map(|it| stored(it)).map(as_written).collect();
-        Self { object: root.to_string(), created: manifests(&family[1..]), changed: manifests(&changed), waits }
+        let mut listed = HashSet::from([root]);
+        let [created, changed] = [created, changed].map(|targets| {
+            targets.into_iter().filter(|target| listed.insert(target)).filter_map(stored).map(as_written).collect()
+        });
+        Self { object: root.to_string(), created, changed, waits }
     }
 
     /// A stream of documents, with all else in comments.

@@ -61,3 +61,14 @@ fn a_name_that_is_taken_is_a_wait_and_no_child() {
     assert_eq!(*child(&rendered, "Job"), Value::Null);
     assert_contains(&rendered[0]["waits"].to_string(), "ChildConflict");
 }
+
+#[test]
+fn a_port_without_a_protocol_and_a_secret_of_plain_strings_read_as_they_would_be_stored() {
+    let files = [
+        ("model", include_str!("../../../examples/beamlit/overflow.yaml")),
+        ("pods", include_str!("../../../examples/beamlit/workload.yaml")),
+    ];
+    let printed =
+        Desk::with(files.map(|(name, text)| (name, text.to_owned()))).usher("render model pods").succeeded().out;
+    assert_contains(&printed, "waits: Ready is False (GatewayUnavailable)");
+}

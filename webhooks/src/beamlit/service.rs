@@ -42,9 +42,15 @@ pub struct ServiceSpec {
 pub struct ServicePort {
     pub name: String,
     pub port: i32,
+    /// The API server fills it in, but a file may lack it.
+    #[serde(default = "tcp")]
     pub protocol: String,
     pub target_port: Option<IntOrString>,
     pub app_protocol: Option<String>,
+}
+
+fn tcp() -> String {
+    "TCP".to_owned()
 }
 
 #[derive(Default, Deserialize, PartialEq)]
