@@ -69,9 +69,12 @@ fn compare(api: &Api, file: &Path, installed: &str) -> usize {
         expected.insert((plural, name.to_owned()));
     }
     api.audit().settle();
-    // What follows from the answer to a remote call cannot be rendered.
-    if !all("waits").any(|wait| text(wait).contains("an answer")) {
-        let surplus: Vec<_> = audit.created().into_iter().filter(|created| !expected.contains(created)).collect();
+    // What follows from the answer to a remote call cannot be rendered, nor can copies of Kubernetes' own slices.
+    let waits_for = |what: &str| all("waits").any(|wait| text(wait).contains(what));
+    if !waits_for("an answer") {
+        let mut surplus = audit.created();
+        surplus.retain(|created| !expected.contains(created));
+        surplus.retain(|(plural, _)| plural != "endpointslices" || !waits_for("Kubernetes to list its twin's pods"));
         assert_eq!(surplus, [], "created from {}, but not rendered", file.display());
     }
     all("created").count()
