@@ -1,55 +1,130 @@
 //! From a defaulted object to a JSON Patch that leaves all that the user wrote as it is.
+//!
+//! Defaults touch a few places in a large object. So its text is compared, and only the parts that differ are opened.
 
-use std::cell::LazyCell;
+use std::{
+    borrow::{Borrow, Cow},
+    cell::LazyCell,
+    collections::BTreeMap,
+};
 
-use json_patch::{AddOperation, Patch, PatchOperation};
+use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
 use serde::Deserialize;
-use serde_json::{Value, json};
-
-/// The parts of an object that defaults go into.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Patchable {
-    metadata: Metadata,
-    spec: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    labels: Value,
-    annotations: Value,
-}
+use serde_json::{Result, value::RawValue};
 
 /// The patch from `before` to `after`, for the object whose text is `written`.
 ///
 /// Both are that object decoded and encoded again, so a value that merely changed its form is in neither.
-pub fn between(before: &Value, after: &Value, written: &str) -> Option<Patch> {
-    let written = LazyCell::new(|| {
-        let Patchable { metadata: Metadata { labels, annotations }, spec } =
-            serde_json::from_str(written).unwrap_or_default();
-        let mut object = json!({"metadata": {"labels": labels, "annotations": annotations}});
-        object["spec"] = spec;
-        object
-    });
+pub fn between(before: &str, after: &str, written: &str) -> Option<Patch> {
     let mut operations = Vec::new();
-    for operation in json_patch::diff(before, after).0 {
-        match operation {
-            PatchOperation::Add(add) if add.value.is_object() => add_beside(add, &written, &mut operations),
-            other => operations.push(other),
-        }
-    }
+    compare(Place { path: PointerBuf::root(), written: &|| Some(written) }, before, after, &mut operations).ok()?;
     (!operations.is_empty()).then_some(Patch(operations))
 }
 
-/// An object with only empty values decodes as absent. Adding to it must not replace it.
-fn add_beside(AddOperation { path, value }: AddOperation, written: &Value, operations: &mut Vec<PatchOperation>) {
-    match value {
-        Value::Object(fields) if written.pointer(path.as_str()).is_some_and(Value::is_object) => {
-            for (name, value) in fields {
-                add_beside(AddOperation { path: path.with_trailing_token(name), value }, written, operations);
+/// A place in the object, and what the user wrote there. Looking that up is rarely needed.
+struct Place<'a, 'text> {
+    path: PointerBuf,
+    written: &'a dyn Fn() -> Option<&'text str>,
+}
+
+/// A map's key, which is copied only if it has an escape.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Borrow<str> for Name<'_> {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+fn fields(json: &str) -> Option<BTreeMap<Name<'_>, &RawValue>> {
+    json.trim_start().starts_with('{').then(|| serde_json::from_str(json).ok())?
+}
+
+fn items(json: &str) -> Option<Vec<&RawValue>> {
+    json.starts_with('[').then(|| serde_json::from_str(json).ok())?
+}
+
+fn compare(place: Place, before: &str, after: &str, operations: &mut Vec<PatchOperation>) -> Result<()> {
+    let Place { path, written } = place;
+    if let Some((before, after)) = fields(before).zip(fields(after)) {
+        let written = LazyCell::new(|| fields(written()?));
+        for (name, value) in &after {
+            let (old, new) = (before.get(&*name.0).map(|old| old.get()), value.get());
+            if old != Some(new) {
+                let written = || Some(written.as_ref()?.get(&*name.0)?.get());
+                change(Place { path: path.with_trailing_token(&*name.0), written: &written }, old, new, operations)?;
             }
         }
-        value => operations.push(PatchOperation::Add(AddOperation { path, value })),
+        let dropped = before.keys().filter(|name| !after.contains_key(&*name.0));
+        operations.extend(dropped.map(|name| remove(path.with_trailing_token(&*name.0))));
+    } else if let Some((before, after)) = items(before).zip(items(after)) {
+        let written = LazyCell::new(|| items(written()?));
+        for (index, value) in after.iter().enumerate() {
+            let (old, new) = (before.get(index).map(|old| old.get()), value.get());
+            if old != Some(new) {
+                let written = || Some(written.as_ref()?.get(index)?.get());
+                change(Place { path: path.with_trailing_token(index), written: &written }, old, new, operations)?;
+            }
+        }
+        operations.extend((after.len()..before.len()).rev().map(|index| remove(path.with_trailing_token(index))));
+    } else {
+        operations.push(PatchOperation::Replace(ReplaceOperation { path, value: serde_json::from_str(after)? }));
+    }
+    Ok(())
+}
+
+fn change(place: Place, old: Option<&str>, new: &str, operations: &mut Vec<PatchOperation>) -> Result<()> {
+    // A map with only empty values decodes as absent. Adding to it must not replace it.
+    let is_hidden_map = || new.starts_with('{') && (place.written)().is_some_and(|written| written.starts_with('{'));
+    let Some(old) = old.or_else(|| is_hidden_map().then_some("{}")) else {
+        operations.push(PatchOperation::Add(AddOperation { path: place.path, value: serde_json::from_str(new)? }));
+        return Ok(());
+    };
+    compare(place, old, new, operations)
+}
+
+fn remove(path: PointerBuf) -> PatchOperation {
+    PatchOperation::Remove(RemoveOperation { path })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{
+        collection::{btree_map, vec},
+        prelude::*,
+    };
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn any_map() -> impl Strategy<Value = Value> {
+        const KEY: &str = r#"[a/~"]{0,2}"#;
+        let leaf = prop_oneof![Just(json!(null)), Just(json!(1)), Just(json!("{")), Just(json!("["))];
+        let value = leaf.prop_recursive(4, 40, 4, |inner| {
+            prop_oneof![
+                vec(inner.clone(), 0..4).prop_map(Value::from),
+                btree_map(KEY, inner, 0..4).prop_map(|fields| json!(fields)),
+            ]
+        });
+        btree_map("[ab]", value, 0..3).prop_map(|fields| json!(fields))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(2000))]
+
+        #[test]
+        fn the_patch_turns_one_value_into_the_other(mut before in any_map(), after in any_map()) {
+            let patch = between(&before.to_string(), &after.to_string(), &format!("{before:#}"));
+            prop_assert_eq!(patch.is_none(), before == after);
+            json_patch::patch(&mut before, &patch.unwrap_or_default()).unwrap();
+            prop_assert_eq!(before, after);
+        }
+    }
+
+    #[test]
+    fn a_map_that_decoded_as_absent_is_added_to() {
+        let patch = between("{}", r#"{"a":{"b":{"c":1}}}"#, r#" {"a": {"kept": ""}}"#).unwrap();
+        assert_eq!(json!(patch), json!([{"op": "add", "path": "/a/b", "value": {"c": 1}}]));
     }
 }

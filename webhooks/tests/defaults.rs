@@ -2,11 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
 
-use proptest::{
-    prelude::*,
-    sample::select,
-    test_runner::{Config, RngSeed},
-};
+use proptest::{prelude::*, sample::select};
 use serde_json::{Map, Value, json};
 use usher_webhooks::{
     Hook, Review,
@@ -125,7 +121,7 @@ fn any_json() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(ProptestConfig::with_cases(500))]
 
     #[test]
     fn defaults_keep_what_the_user_wrote((is_job, written, _) in workloads()) {

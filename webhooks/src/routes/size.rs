@@ -17,7 +17,7 @@ struct Size {
 /// What is too much about well-formed JSON, if anything.
 pub fn excess(json: &str) -> Option<String> {
     // Most objects could not reach a limit even if no brace were in a string, and this count is much quicker.
-    if json.len() <= MAP_LIMIT && json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= DEPTH_LIMIT {
+    if json.len() <= MAP_LIMIT && filled_openings(json.as_bytes()) < DEPTH_LIMIT {
         return None;
     }
     match measure(json) {
@@ -28,6 +28,13 @@ pub fn excess(json: &str) -> Option<String> {
         Size { depth, .. } if depth > DEPTH_LIMIT => Some(format!("must be nested at most {DEPTH_LIMIT} deep")),
         _ => None,
     }
+}
+
+/// The brackets that can hold another. Empty maps, of which `managedFields` is full, add only one level in all.
+fn filled_openings(json: &[u8]) -> usize {
+    let pairs = json.iter().zip(json.get(1..).unwrap_or_default());
+    // With sums this narrow, the compiler adds many at once.
+    pairs.map(|(byte, next)| u16::from(matches!(byte, b'{' | b'[') && *next != b'}')).fold(0, u16::wrapping_add).into()
 }
 
 fn measure(json: &str) -> Size {
@@ -56,7 +63,6 @@ mod tests {
     use proptest::{
         collection::{btree_map, vec},
         prelude::*,
-        test_runner::{Config, RngSeed},
     };
     use serde_json::{Value, json};
 
@@ -87,8 +93,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn the_scan_agrees_with_a_walk_of_the_decoded_value(value in any_json()) {
             prop_assert_eq!(measure(&value.to_string()), walk(&value));
