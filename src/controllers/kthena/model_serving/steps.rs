@@ -25,6 +25,8 @@ use crate::kernel::{Context, Live, Manifest, Plan, Step};
 
 /// Pods that one plan creates. The rest follow in the next round, and meanwhile take no memory.
 const CREATE_BATCH: usize = 256;
+/// Each round looks at every pod, so beyond this many the batches grow instead.
+const CREATE_ROUNDS: usize = 4;
 
 pub struct Writer<'a> {
     pub serving: &'a Meta,
@@ -182,7 +184,8 @@ impl Writer<'_> {
         let (serving, pods) = (&self.serving.name, &self.children.pods);
         let doomed = work.delete.iter().filter_map(|pod| pods.ours.get(&pod.name(serving)));
         self.plan.extend(doomed.map(|pod| Step::delete(&builtin::POD, &pod.meta)));
-        let (mut workers, mut room) = (Vec::new(), CREATE_BATCH);
+        let mut room = CREATE_BATCH.max((work.create.len() + pods.ours.len()).div_ceil(CREATE_ROUNDS));
+        let mut workers = Vec::new();
         for (pod, instance) in &work.create {
             if room == 0 {
                 break;
