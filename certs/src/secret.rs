@@ -142,3 +142,21 @@ impl Contents {
         ]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn a_stage_reads_back_and_is_not_guessed_from_more(seconds: u32, more in "[a0:é]{1,4}") {
+            let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.into());
+            for stage in [Stage::Announced, Stage::Trusted(time), Stage::Switched(time), Stage::Settled] {
+                proptest::prop_assert_eq!(Stage::parse(format!("{stage}\n").as_bytes()), Some(stage));
+                proptest::prop_assert_eq!(Stage::parse(format!("{stage} {more}").as_bytes()), None);
+            }
+        }
+    }
+}

@@ -2,10 +2,7 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
 use usher_crds::{
     IntOrPercent,
     aim::Glob,
@@ -14,7 +11,7 @@ use usher_crds::{
 };
 
 proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(ProptestConfig::with_cases(1000))]
 
     #[test]
     fn an_escaped_glob_matches_its_own_text_alone(text in r"[\[\]*?^\\/aé-]{1,8}", other in r"[\[\]*?\\/aé]{0,8}") {

@@ -67,4 +67,15 @@ mod tests {
             assert!(bad.parse::<WebhookUrl>().is_err(), "{bad}");
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn an_accepted_webhook_url_is_its_origin(rest in r"[a1.:/@?#\[\]é]{0,8}") {
+            let text = format!("https://{rest}");
+            if let Ok(url) = text.parse::<WebhookUrl>() {
+                proptest::prop_assert_eq!(&url.origin, text.strip_suffix('/').unwrap_or(&text));
+                proptest::prop_assert!(url.origin.contains(&url.host));
+            }
+        }
+    }
 }

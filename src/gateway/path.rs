@@ -82,4 +82,17 @@ mod tests {
             assert_eq!(uri.to_string(), passed);
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn a_path_that_passes_stays_under_the_prefix(path in r"/(%2e|%2E|%2f|%5c|[./a;%]){0,8}") {
+            if !escapes(&path) {
+                let sent = Rewrite::new("/prefix", None).apply(&path.parse().unwrap()).unwrap();
+                // As a server would read it that decodes first and resolves dots then.
+                let decoded = percent_decode_str(sent.path()).decode_utf8_lossy();
+                let resolved = url::Url::parse(&format!("http://a.example{}", decoded.replace('%', "%25"))).unwrap();
+                proptest::prop_assert!(resolved.path().starts_with("/prefix/"), "{}", resolved);
+            }
+        }
+    }
 }

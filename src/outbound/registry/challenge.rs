@@ -55,4 +55,12 @@ mod tests {
             assert_eq!(Challenge::parse(header), expected, "{header}");
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn no_quoted_parameter_hides_the_realm(realm in "[a=,/é]{0,8}", scope in "(realm=|[a=, é]){0,8}", noise in "[\"=, aé]{0,8}") {
+            let header = format!(r#"Bearer scope="{scope}",realm="{realm}",{noise}"#);
+            proptest::prop_assert_eq!(Challenge::parse(&header), Some(Challenge::Bearer { realm, service: None }));
+        }
+    }
 }

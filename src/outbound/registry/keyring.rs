@@ -138,4 +138,15 @@ mod tests {
         }
         assert!(Keyring::parse(b"not JSON") == Keyring::default());
     }
+
+    proptest::proptest! {
+        #[test]
+        fn a_login_goes_to_its_own_host_alone(host in r"[ab]{1,2}\.[ab]{1,2}", other in r"[ab.:]{0,6}", user in "[aé ]{0,4}", password in "[a:é\"]{0,6}") {
+            let auth = BASE64_STANDARD_NO_PAD.encode(format!("{user}:{password}"));
+            let keyring = Keyring::parse(json!({"auths": {format!("https://{host}/v2/"): {"auth": auth}}}).to_string().as_bytes());
+            let expected = Login { user, password };
+            proptest::prop_assert!(keyring.login(&host, "tiny") == Some(&expected));
+            proptest::prop_assert_eq!(keyring.login(&other, "tiny").is_some(), other == host);
+        }
+    }
 }

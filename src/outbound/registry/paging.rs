@@ -148,4 +148,12 @@ mod tests {
             assert_eq!(super::next_link(header), expected);
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn no_other_link_is_taken_for_the_next(other in "(rel=next|[a;,é]){0,6}", target in "[a/?=;,é]{0,8}") {
+            let header = format!(r#"<{other}>; rel="prev", <{target}>; rel="next""#);
+            proptest::prop_assert_eq!(super::next_link(&header), Some(target.as_str()));
+        }
+    }
 }

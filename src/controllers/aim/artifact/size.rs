@@ -113,4 +113,11 @@ mod tests {
             assert_eq!(display(bytes), expected);
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn nothing_before_the_last_line_changes_the_size(noise in "(\\{\"sizeBytes\": 9\\}|[{}\"é\r\n ]){0,8}", bytes in 1..=LARGEST) {
+            proptest::prop_assert_eq!(parse(&format!("{noise}\n{{\"sizeBytes\": {bytes}}}\n")), Ok(bytes));
+        }
+    }
 }

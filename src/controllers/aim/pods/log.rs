@@ -87,6 +87,11 @@ fn is_secret_name(name: &str) -> bool {
 fn mask(word: &str) -> String {
     /// Hugging Face's tokens are `hf_` and 34 letters, and its function names are much shorter.
     const TOKEN_LENGTH: usize = 20;
+    let assigned =
+        word.split_once('=').map(|(name, _)| name).filter(|name| !name.contains('?') && !name.contains("://"));
+    if let Some(name) = assigned.filter(|name| is_secret_name(name)) {
+        return format!("{name}=***");
+    }
     if let Some((scheme, rest)) = word.split_once("://") {
         let address = rest.split_once('?').map_or(rest, |(address, _)| address);
         let user_end = address.split('/').next().and_then(|authority| authority.rfind('@'));
@@ -94,9 +99,8 @@ fn mask(word: &str) -> String {
     }
     // A signed address may be logged without its host.
     let word = word.split_once('?').filter(|(_, query)| query.contains('=')).map_or(word, |(path, _)| path);
-    match (word.split_once('='), word.split_once("hf_")) {
-        (Some((name, _)), _) if is_secret_name(name) => format!("{name}=***"),
-        (_, Some((before, token))) if token.bytes().take_while(u8::is_ascii_alphanumeric).count() >= TOKEN_LENGTH => {
+    match word.split_once("hf_") {
+        Some((before, token)) if token.bytes().take_while(u8::is_ascii_alphanumeric).count() >= TOKEN_LENGTH => {
             format!("{before}***")
         }
         _ => word.to_owned(),
@@ -147,6 +151,14 @@ mod tests {
             ("AWS_SECRET_ACCESS_KEY=abc size=3 password: x".into(), "AWS_SECRET_ACCESS_KEY=*** size=3 password: ***"),
         ] {
             assert_eq!(quote(&line), quoted);
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn no_text_around_a_password_lets_it_through(before in "(hf_|://|[a@?=/: İ\r\n]){0,12}", after in "[a@?=/: İ]{0,12}") {
+            let quoted = ending(&format!("{before} password=s3cr3t{after}"));
+            proptest::prop_assert!(!quoted.contains("s3cr3t"), "{}", quoted);
         }
     }
 }

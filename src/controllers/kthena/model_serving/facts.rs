@@ -124,4 +124,14 @@ mod tests {
             assert_eq!(PodId::parse("m", name), None, "{name}");
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn a_pods_name_and_its_place_give_each_other(serving in "m(-[01])?", role in "[a1](-[a1]){0,2}", numbers: [u32; 3], rest in "[-01+a]{0,10}") {
+            let pod = Seat { group: numbers[0], role: &role, index: numbers[1] }.pod(numbers[2]);
+            let (name, other) = (pod.name(&serving), format!("{serving}-0-a{rest}"));
+            proptest::prop_assert_eq!(PodId::parse(&serving, &name), Some(pod));
+            proptest::prop_assert!(PodId::parse(&serving, &other).is_none_or(|pod| pod.name(&serving) == other));
+        }
+    }
 }

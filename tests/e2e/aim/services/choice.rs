@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fixtures::{Serving, ready_model, ready_template, service, the_one};
+use super::fixtures::{Serving, ready_model, ready_template, service, stocked_catalogue, the_one};
 use crate::aim::fixtures::{CLUSTER_TEMPLATE, TEMPLATE, prepared};
 use crate::aim::registry_fixtures::{discovery_log, end_job};
 use crate::harness::kinds::JOB;
@@ -115,4 +115,17 @@ fn services_with_equal_overrides_share_a_discovered_copy_that_goes_with_the_last
     second.delete();
     copy.wait_to_go();
     base.delete();
+}
+
+#[test]
+fn another_namespaces_catalogue_is_out_of_reach() {
+    let (tenant, other) = (shared(), shared());
+    stocked_catalogue(&other);
+    let audit = other.audit().settle();
+
+    let chat = tenant.create(service("chat", "template: {name: base}"));
+
+    chat.wait_for_condition("ModelReady", false, "ModelNotFound");
+    chat.wait_for_condition("TemplateReady", false, "TemplateNotFound");
+    audit.assert_quiet_for(std::time::Duration::ZERO);
 }

@@ -1,11 +1,6 @@
 //! Seeded random histories of edits, faults, stale caches and crashes, run in a [`World`].
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    sample::Index,
-    test_runner::{Config, RngSeed},
-};
+use proptest::{collection::vec, prelude::*, sample::Index};
 use serde_json::json;
 use usher_crds::kthena::model_serving::ModelServingSpec;
 
@@ -165,7 +160,7 @@ fn inflict(harm: Harm, pick: Index, world: &mut World) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(ProptestConfig::with_cases(1500))]
 
     /// Each decision and deletion is checked by the world as it happens.
     #[test]
