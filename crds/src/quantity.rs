@@ -94,6 +94,12 @@ impl Amount {
         Self(self.0.saturating_mul(factor.into()))
     }
 
+    /// What the API server stores of it in a pod's resources.
+    pub fn rounded_up_to_thousandths(self) -> Self {
+        const THOUSANDTH: i128 = NANOS / 1000;
+        Self(ceil_div(self.0, THOUSANDTH).saturating_mul(THOUSANDTH))
+    }
+
     /// Whole units, rounded up, and clamped to what fits.
     pub fn ceil(self) -> i64 {
         let units = ceil_div(self.0, NANOS);

@@ -3,23 +3,26 @@
 use std::{collections::BTreeMap, fmt::Debug, net::SocketAddr, pin::pin};
 
 use futures::StreamExt;
-use k8s_openapi::api::{core::v1::Secret, discovery::v1::EndpointSlice};
+use k8s_openapi::api::{
+    core::v1::Secret,
+    discovery::v1::{Endpoint, EndpointPort},
+};
 use kube::{
-    Api, Client, Resource, ResourceExt,
+    Api, Client, Resource,
     runtime::{
         WatchStreamExt,
         watcher::{self, Config, Event},
     },
 };
 use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
-use usher_crds::{Kind, builtin};
+use serde::{Deserialize, de::DeserializeOwned};
+use usher_crds::{Kind, Meta, builtin};
 
 use super::{
     route::{Route, SECRET},
     table::Table,
 };
-use crate::kernel::log_watch_error;
+use crate::kernel::{Raw, Served, log_watch_error};
 
 /// Kubernetes copies a Service's labels to its slices. Other families' Services are headless.
 const SLICES: &str = "app.kubernetes.io/managed-by=usher,!service.kubernetes.io/headless";
@@ -35,6 +38,13 @@ struct Slice {
     ready: Vec<(String, SocketAddr)>,
 }
 
+/// An EndpointSlice without its metadata, where a tenant can put what would fail the whole list.
+#[derive(Default, Deserialize)]
+struct Contents {
+    endpoints: Option<Vec<Endpoint>>,
+    ports: Option<Vec<EndpointPort>>,
+}
+
 impl Slices {
     /// A dual-stack Service lists each pod twice, so only one family is taken.
     pub fn ready(&self, route: &Route) -> Vec<SocketAddr> {
@@ -48,9 +58,10 @@ impl Slices {
         ready
     }
 
-    fn insert(&mut self, slice: &EndpointSlice) {
+    fn insert(&mut self, Raw { meta, json, .. }: &Raw) {
+        let slice: &Contents = &serde_json::from_str(json.get()).unwrap_or_default();
         let is_ready = |ready: Option<bool>| ready.unwrap_or(true);
-        let addresses = (slice.endpoints.iter())
+        let addresses = (slice.endpoints.iter().flatten())
             .filter(|endpoint| is_ready(endpoint.conditions.as_ref().and_then(|conditions| conditions.ready)))
             .filter_map(|endpoint| endpoint.addresses.first()?.parse().ok());
         let on_each_port = |address| {
@@ -58,14 +69,14 @@ impl Slices {
                 Some((port.name.clone().unwrap_or_default(), SocketAddr::new(address, port.port?.try_into().ok()?)))
             })
         };
-        let service = slice.labels().get(SERVICE_NAME).cloned().unwrap_or_default();
-        let namespace = self.0.entry(slice.namespace().unwrap_or_default()).or_default();
-        namespace.insert(slice.name_any(), Slice { service, ready: addresses.flat_map(on_each_port).collect() });
+        let service = meta.label(SERVICE_NAME).unwrap_or_default().to_owned();
+        let namespace = self.0.entry(meta.namespace.clone()).or_default();
+        namespace.insert(meta.name.clone(), Slice { service, ready: addresses.flat_map(on_each_port).collect() });
     }
 
-    fn remove(&mut self, slice: &EndpointSlice) {
-        if let Some(namespace) = self.0.get_mut(&slice.namespace().unwrap_or_default()) {
-            namespace.remove(&slice.name_any());
+    fn remove(&mut self, slice: &Meta) {
+        if let Some(namespace) = self.0.get_mut(&slice.namespace) {
+            namespace.remove(&slice.name);
         }
         self.0.retain(|_, namespace| !namespace.is_empty());
     }
@@ -86,14 +97,13 @@ pub async fn routes(client: Client, namespace: &str, table: &Mutex<Table>) {
 
 pub async fn endpoints(client: Client, table: &Mutex<Table>) {
     let mut listed = Slices::default();
-    follow(&builtin::ENDPOINT_SLICE, Api::<EndpointSlice>::all(client), Config::default().labels(SLICES), |event| {
-        match event {
-            Event::Init => listed = Slices::default(),
-            Event::InitApply(slice) => listed.insert(&slice),
-            Event::InitDone => table.lock().edit_slices(None, |slices| *slices = std::mem::take(&mut listed)),
-            Event::Apply(slice) => table.lock().edit_slices(slice.namespace().as_deref(), |it| it.insert(&slice)),
-            Event::Delete(slice) => table.lock().edit_slices(slice.namespace().as_deref(), |it| it.remove(&slice)),
-        }
+    let slices = Api::<Raw>::all_with(client, &Served::preferred(&builtin::ENDPOINT_SLICE).resource());
+    follow(&builtin::ENDPOINT_SLICE, slices, Config::default().labels(SLICES), |event| match event {
+        Event::Init => listed = Slices::default(),
+        Event::InitApply(slice) => listed.insert(&slice),
+        Event::InitDone => table.lock().edit_slices(None, |slices| *slices = std::mem::take(&mut listed)),
+        Event::Apply(slice) => table.lock().edit_slices(Some(&slice.meta.namespace), |it| it.insert(&slice)),
+        Event::Delete(slice) => table.lock().edit_slices(Some(&slice.meta.namespace), |it| it.remove(&slice.meta)),
     })
     .await;
 }

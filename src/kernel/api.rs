@@ -55,15 +55,27 @@ pub struct Raw {
 
 impl<'de> Deserialize<'de> for Raw {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        struct Head {
-            metadata: Meta,
-        }
         let json = Box::<RawValue>::deserialize(input)?;
-        let Head { metadata: meta } = serde_json::from_str(json.get()).map_err(serde::de::Error::custom)?;
+        let meta = metadata(json.get()).map_err(serde::de::Error::custom)?;
         let position = ObjectMeta { resource_version: Some(meta.resource_version.clone()), ..ObjectMeta::default() };
         Ok(Self { meta, json, position })
     }
+}
+
+fn metadata(json: &str) -> serde_json::Result<Meta> {
+    #[derive(Deserialize)]
+    struct Head {
+        metadata: Meta,
+    }
+    let read = |json: &str| serde_json::from_str(json).map(|Head { metadata }| metadata);
+    read(json).or_else(|_| {
+        // Whoever creates an object by a server-side apply can choose this time, and ours end a day before Kubernetes' do.
+        let mut object: Value = serde_json::from_str(json)?;
+        if let Some(time) = object.pointer_mut("/metadata/deletionTimestamp") {
+            *time = "9999-01-01T00:00:00Z".into();
+        }
+        read(&object.to_string())
+    })
 }
 
 impl Resource for Raw {
@@ -235,5 +247,17 @@ fn absent_if_not_found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> 
     match result {
         Err(error) if error.code() == Some(404) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_latest_time_that_kubernetes_stores_fails_no_list() {
+        let late = r#"[{"metadata": {"name": "a", "deletionTimestamp": "9999-12-31T23:59:59Z"}}]"#;
+        let objects: Vec<Raw> = serde_json::from_str(late).unwrap();
+        assert!(objects[0].meta.name == "a" && objects[0].meta.is_terminating());
     }
 }

@@ -56,8 +56,8 @@ fn covers_below(live: &Value, wanted: &Value, quantities: bool) -> bool {
 }
 
 fn same_scalar(live: &Value, wanted: &Value, quantities: bool) -> bool {
-    live == wanted
-        || (quantities && Amount::of_json(live).is_some_and(|amount| Amount::of_json(wanted) == Some(amount)))
+    let is_stored_as = |(live, wanted): (Amount, Amount)| [wanted, wanted.rounded_up_to_thousandths()].contains(&live);
+    live == wanted || (quantities && Amount::of_json(live).zip(Amount::of_json(wanted)).is_some_and(is_stored_as))
 }
 
 #[cfg(test)]
@@ -92,5 +92,11 @@ mod tests {
         ] {
             assert!(!covers(&live, &wanted), "{live} covers {wanted}");
         }
+    }
+
+    #[test]
+    fn a_quantity_that_the_api_server_rounded_is_no_drift() {
+        let cpu = |amount: &str| json!({"requests": {"cpu": amount}});
+        assert!(covers(&cpu("334m"), &cpu("0.3333")) && !covers(&cpu("333m"), &cpu("0.3333")));
     }
 }

@@ -25,7 +25,7 @@ mod rehearsal;
 mod schedule;
 mod step;
 
-pub use api::Api;
+pub use api::{Api, Raw, Served};
 pub use caches::{Caches, log_watch_error};
 pub use call::{Answer, Call, Outside};
 pub use context::{Child, Context};

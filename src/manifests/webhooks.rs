@@ -14,7 +14,8 @@ const TIMEOUT_SECONDS: u8 = 5;
 const CHANGES_SOMETHING: &str = "oldObject == null || object.?spec != oldObject.?spec \
     || object.metadata.?labels != oldObject.metadata.?labels \
     || object.metadata.?annotations != oldObject.metadata.?annotations";
-const NOT_BEING_DELETED: &str = "!has(object.metadata.deletionTimestamp)";
+/// A server-side apply can create an object that claims to be.
+const NOT_BEING_DELETED: &str = "oldObject == null || !has(object.metadata.deletionTimestamp)";
 /// This covers Usher's own children, whose writes then never wait for a webhook.
 const NOT_CONTROLLED: &str = "!has(object.metadata.ownerReferences) \
     || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')";

@@ -2,7 +2,7 @@
 
 use json_patch::Patch;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use usher_crds::{Kind, Meta, decode, to_json};
+use usher_crds::{Kind, Meta, decode};
 
 use crate::{Findings, Settings, view::View};
 
@@ -81,19 +81,24 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Review<'_> {
+    /// Nothing may keep a stored object from going. A new one that claims to be going is judged like any other.
+    fn is_of_a_leaver(&self, meta: &Meta) -> bool {
+        self.old.is_some() && meta.is_terminating()
+    }
+
     /// The patch for what `fill` changes in the object, given the old one.
     pub(crate) fn patch<S>(&self, fill: impl FnOnce(&mut Written<S>, Option<&Written<S>>)) -> Option<Patch>
     where
         S: Default + PartialEq + Serialize + DeserializeOwned,
     {
         let mut object: Written<S> = serde_json::from_str(self.object).ok()?;
-        if object.meta.is_terminating() {
+        if self.is_of_a_leaver(&object.meta) {
             return None;
         }
         let old = self.old.and_then(|old| serde_json::from_str(old).ok());
-        let before = to_json(&object);
+        let before = serde_json::to_string(&object).ok()?;
         fill(&mut object, old.as_ref());
-        crate::patch::between(&before, &to_json(&object), self.object)
+        crate::patch::between(&before, &serde_json::to_string(&object).ok()?, self.object)
     }
 
     /// The faults that `faults` finds in the object but not in the old one, and what `more` adds to them.
@@ -117,7 +122,7 @@ impl Review<'_> {
         let (old, old_findings) = self.old.map(examine).unwrap_or_default();
         findings.spare(&old_findings);
         match object {
-            Some(object) if object.meta.is_terminating() => return Findings::default(),
+            Some(object) if self.is_of_a_leaver(&object.meta) => return Findings::default(),
             Some(object) => more(&object, old.as_ref(), &mut findings),
             None => {}
         }

@@ -32,8 +32,14 @@ use crate::kernel::{Live, Manifest, Step};
 const PROBE_PORT: i32 = 8081;
 
 /// Where nothing may stay that the manifest lacks.
-const EXACT: &[&str] =
-    &["/data", "/binaryData", "/spec/strategy", "/spec/template/spec/initContainers", "/spec/template/spec/volumes"];
+const EXACT: &[&str] = &[
+    "/data",
+    "/binaryData",
+    "/spec/paused",
+    "/spec/strategy",
+    "/spec/template/spec/initContainers",
+    "/spec/template/spec/volumes",
+];
 const SCRAPE_MARKS: &[&str] = &[
     "/spec/template/metadata/annotations/prometheus.io~1scrape",
     "/spec/template/metadata/annotations/prometheus.io~1port",
@@ -53,7 +59,7 @@ impl Manifests<'_> {
     pub fn step(&self, slot: &Slot) -> Option<Step> {
         let (kind, live) = (slot.watch.source.kind, slot.owned());
         let body = self.body(slot.part, live.map_or(&Value::Null, |live| &live.body.0));
-        if let Some(live) = live.filter(|live| FIXED.iter().any(|at| live.body.0.pointer(at) != body.pointer(at))) {
+        if let Some(live) = live.filter(|live| is_past_mending(&live.body.0, &body)) {
             // The old pod must be gone before a new Deployment starts another.
             let delete = if slot.is_deployment() { Step::delete_foreground } else { Step::delete };
             return Some(delete(kind, &live.meta));
@@ -151,6 +157,11 @@ impl Manifests<'_> {
             ..container.clone()
         }
     }
+}
+
+fn is_past_mending(live: &Value, wanted: &Value) -> bool {
+    let differs = |pointer: &&str| live.pointer(pointer) != wanted.pointer(pointer);
+    FIXED.iter().any(differs) || (live["immutable"] == true && ["/data", "/binaryData"].iter().any(differs))
 }
 
 pub fn main_container(deployment: &Value) -> &Value {

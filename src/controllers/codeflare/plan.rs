@@ -17,6 +17,7 @@ use crate::{
 };
 
 pub const LONGEST_RETRY: Duration = Duration::from_mins(5);
+const FREE_NAME_LOOK: Duration = Duration::from_secs(30);
 
 /// One object and its surroundings.
 pub struct Site<'a> {
@@ -51,6 +52,10 @@ impl Site<'_> {
             plan.extend(Step::edit_meta(self.table.kind(), meta, |meta| meta.finalizers.push(FINALIZER.to_owned())));
         } else if let (Ok(program), None) = (&program, &conflict) {
             awaited = self.converge(program, &mut plan);
+        }
+        if (program.is_err() || conflict.is_some()) && self.slots.iter().any(|it| matches!(it.holder, Child::Missing)) {
+            // The name stays free, and no watch would show a stranger taking it.
+            plan.wake_by(self.cx.now + FREE_NAME_LOOK);
         }
         let obstacle = (program.err().map(|faults| Cause::new("InvalidSpec", faults)))
             .or(conflict.map(|message| Cause::new("Conflict", message)))

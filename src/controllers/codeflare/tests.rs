@@ -137,3 +137,30 @@ fn a_free_config_map_goes_to_the_instascale_that_runs_or_else_to_the_oldest() {
     cluster.0.retain(|object| object["kind"] != "ConfigMap");
     assert_eq!(cluster.settle(), ["create ConfigMap"]);
 }
+
+#[test]
+fn a_frozen_config_map_is_replaced_and_a_paused_deployment_resumed() {
+    let mut cluster = Cluster::installed("MCAD");
+    cluster.first("ConfigMap")["immutable"] = true.into();
+    assert_eq!(cluster.settle(), [""; 0]);
+    cluster.first("ConfigMap")["data"]["PREEMPTION"] = "true".into();
+    cluster.first("Deployment")["spec"]["paused"] = true.into();
+    assert_eq!(cluster.settle(), ["delete ConfigMap", "create ConfigMap", "patch Deployment"]);
+}
+
+#[test]
+fn a_status_that_does_not_decode_keeps_no_grant_alive() {
+    let mut cluster = Cluster::installed("MCAD");
+    cluster.0[0]["status"]["conditions"][0]["lastTransitionTime"] = "9999-12-31T23:59:59Z".into();
+    cluster.0[0]["metadata"]["deletionTimestamp"] = "2020-01-03T00:00:00Z".into();
+    assert_eq!(cluster.settle().last().unwrap(), "patch MCAD");
+}
+
+#[test]
+fn a_name_that_an_invalid_object_leaves_free_is_looked_at_again() {
+    let mut cluster = Cluster::installed("MCAD");
+    cluster.0[0]["spec"] = json!({"podCreationTimeout": "soon"});
+    assert_eq!(cluster.plan().wake_at, None);
+    cluster.0.retain(|object| object["kind"] != "ServiceAccount");
+    assert!(cluster.plan().wake_at.is_some());
+}

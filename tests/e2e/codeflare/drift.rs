@@ -25,6 +25,14 @@ fn each_deleted_child_is_back_within_five_seconds() {
     mcad.assert_at_rest();
 }
 
+#[test]
+fn a_request_finer_than_kubernetes_stores_is_no_drift() {
+    let mcad = Installed::launch(&shared(), MCAD, "q", "controllerResources: {requests: {cpu: '0.3333'}}");
+    assert_matches(&mcad.container(), "resources: {requests: {cpu: 334m}}");
+    mcad.deployment.patch("metadata: {annotations: {note: mine}}");
+    mcad.assert_at_rest();
+}
+
 /// Adds `item` to the list at `pointer`, and waits until the list is as it was.
 #[track_caller]
 fn assert_addition_is_undone(child: &Object, pointer: &str, item: &str) {
@@ -88,6 +96,8 @@ fn a_child_that_no_patch_can_mend_is_replaced() {
     mcad.wait_until_ready();
 
     let role = mcad.role.get();
-    mcad.role.patch("aggregationRule: {clusterRoleSelectors: [{matchLabels: {example.com/none: 'true'}}]}");
+    // With the rules already as aggregated, Kubernetes sends no apply, which could bring the deleted role back bare.
+    mcad.role
+        .patch("{rules: null, aggregationRule: {clusterRoleSelectors: [{matchLabels: {example.com/none: 'true'}}]}}");
     assert_matches(&mcad.role.wait_to_replace(&role), json!({"aggregationRule": null, "rules": role["rules"]}));
 }

@@ -52,6 +52,9 @@ fn readiness_follows_the_deployment_through_a_quota_and_a_bad_rollout() {
 
     mcad.object.patch(json!({"spec": {"controllerImage": OWN_IMAGE}}));
     mcad.object.wait_to_match(json!({"status": {"observedGeneration": 2, "ready": false, "image": OWN_IMAGE}}));
+    mcad.deployment.wait_to_match("status: {updatedReplicas: 1, unavailableReplicas: 1}");
+    // After a conflict of its own, Kubernetes keeps the last rollout's condition and never times this one.
+    mcad.deployment.patch_status("conditions: null");
     mcad.deployment.patch("spec: {progressDeadlineSeconds: 1}");
     assert_contains(&mcad.object.wait_for_condition("Ready", false, "DeploymentFailed"), "timed out progressing");
 }

@@ -41,6 +41,7 @@ pub(super) enum Call<'a> {
     Get(&'a str),
     List(&'a str),
     Create(&'a Value, Mode),
+    Apply(&'a Value),
     Replace(&'a Value, Mode),
     Patch(&'a str, &'a Value),
     /// The subresource, the object's name and the change.
@@ -140,6 +141,13 @@ impl Api {
     pub fn try_create(&self, manifest: impl Document, mode: Mode) -> Reply {
         let manifest = manifest.json();
         self.call(Kind::of(&manifest), &Call::Create(&manifest, mode))
+    }
+
+    /// A server-side apply.
+    #[track_caller]
+    pub fn try_apply(&self, manifest: impl Document) -> Reply {
+        let manifest = manifest.json();
+        self.call(Kind::of(&manifest), &Call::Apply(&manifest))
     }
 
     /// The manifest needs the `resourceVersion` of the object that it replaces.
@@ -247,13 +255,14 @@ impl Api {
             Call::Replace(object, mode) => {
                 builder.replace(text(&object["metadata"]["name"]), &post(mode), object.to_string().into())
             }
+            Call::Apply(object) => builder.patch(text(&object["metadata"]["name"]), &merge, &Patch::Apply(object)),
             Call::Patch(name, change) => builder.patch(name, &merge, &Patch::Merge(change)),
             Call::PatchPart(part, name, change) => builder.patch_subresource(part, name, &merge, &Patch::Merge(change)),
             Call::Delete(name) => builder.delete(name, &DeleteParams::background()),
             Call::DeleteAll => builder.delete_collection(&DeleteParams::background(), &ListParams::default()),
         }
         .unwrap();
-        if matches!(call, Call::Create(..) | Call::Replace(..) | Call::Patch(..) | Call::PatchPart(..)) {
+        if !matches!(call, Call::Get(_) | Call::List(_) | Call::Delete(_) | Call::DeleteAll) {
             *request.uri_mut() = format!("{}&fieldValidation=Strict", request.uri()).parse().unwrap();
         }
         for (header, value) in &self.impersonation {

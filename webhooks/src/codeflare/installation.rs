@@ -1,8 +1,8 @@
 //! What is asked of an object of either kind, and of whoever writes it.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde_json::{Value, value::RawValue};
 use usher_crds::{
     LazySpec, Meta, Object,
     builtin::{CLUSTER_ROLE, CLUSTER_ROLE_BINDING},
@@ -21,7 +21,13 @@ use crate::{
 pub struct Installation {
     metadata: Age,
     spec: LazySpec,
+    #[serde(deserialize_with = "or_default")]
     pub status: InstallationStatus,
+}
+
+/// An object that fell out of the cache over its status would keep its grants for ever.
+fn or_default<'de, D: Deserializer<'de>>(input: D) -> Result<InstallationStatus, D::Error> {
+    Ok(serde_json::from_str(<&RawValue>::deserialize(input)?.get()).unwrap_or_default())
 }
 
 #[derive(Debug, Default, Deserialize, PartialEq)]

@@ -16,7 +16,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimmodels.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -48,7 +48,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclustermodels.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -80,7 +80,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimservicetemplates.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -112,7 +112,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclusterservicetemplates.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -144,7 +144,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimtemplatecaches.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -176,7 +176,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimartifacts.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -208,7 +208,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimservices.aim.eai.amd.com.usher
   reinvocationPolicy: IfNeeded
@@ -244,7 +244,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimruntimeconfigs.aim.eai.amd.com.usher
   rules:
@@ -275,7 +275,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclusterruntimeconfigs.aim.eai.amd.com.usher
   rules:
@@ -306,7 +306,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclustermodelsources.aim.eai.amd.com.usher
   rules:
@@ -337,7 +337,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimmodels.aim.eai.amd.com.usher
   rules:
@@ -368,7 +368,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclustermodels.aim.eai.amd.com.usher
   rules:
@@ -399,7 +399,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimservicetemplates.aim.eai.amd.com.usher
   rules:
@@ -430,7 +430,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimclusterservicetemplates.aim.eai.amd.com.usher
   rules:
@@ -461,7 +461,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimtemplatecaches.aim.eai.amd.com.usher
   rules:
@@ -492,7 +492,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimartifacts.aim.eai.amd.com.usher
   rules:
@@ -523,7 +523,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: aimservices.aim.eai.amd.com.usher
   rules:

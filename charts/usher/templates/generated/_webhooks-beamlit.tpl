@@ -20,7 +20,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: modeldeployments.deployment.beamlit.com.usher
   rules:
@@ -51,7 +51,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: tooldeployments.deployment.beamlit.com.usher
   rules:
@@ -82,7 +82,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: policies.authorization.beamlit.com.usher
   rules:

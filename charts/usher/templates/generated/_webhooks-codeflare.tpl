@@ -20,7 +20,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: mcads.codeflare.codeflare.dev.usher
   rules:
@@ -51,7 +51,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: instascales.codeflare.codeflare.dev.usher
   rules:

@@ -16,7 +16,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwojobs.kaiwo.silogen.ai.usher
   reinvocationPolicy: IfNeeded
@@ -48,7 +48,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwoservices.kaiwo.silogen.ai.usher
   reinvocationPolicy: IfNeeded
@@ -81,7 +81,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -127,7 +127,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -173,7 +173,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -219,7 +219,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -265,7 +265,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -311,7 +311,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: "!has(object.metadata.ownerReferences) || object.metadata.ownerReferences.all(o, !has(o.controller) || !o.controller || o.kind == 'CronJob')"
     name: not-controlled
@@ -360,7 +360,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwoconfigs.config.kaiwo.silogen.ai.usher
   rules:
@@ -391,7 +391,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwoqueueconfigs.kaiwo.silogen.ai.usher
   rules:
@@ -422,7 +422,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwojobs.kaiwo.silogen.ai.usher
   rules:
@@ -453,7 +453,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: kaiwoservices.kaiwo.silogen.ai.usher
   rules:

@@ -20,7 +20,7 @@
       != oldObject.metadata.?labels || object.metadata.?annotations !=
       oldObject.metadata.?annotations
     name: changes-something
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(object.metadata.deletionTimestamp)
     name: not-being-deleted
   name: modelservings.workload.serving.volcano.sh.usher
   rules:
