@@ -31,6 +31,9 @@ impl Render {
         output::write(anstream::stderr(), &Report(&checked).findings())?;
         let passes = checked.passes(false);
         let rendered = offline::render(&inputs, checked)?;
+        if passes && rendered.is_empty() {
+            output::write(io::stderr(), "nothing to render: no object is of a kind that the enabled families serve\n")?;
+        }
         match self.output {
             Format::Yaml => rendered.iter().try_for_each(|each| output::write(io::stdout(), &each.to_yaml()?))?,
             Format::Json => output::write(io::stdout(), &(serde_json::to_string_pretty(&rendered)? + "\n"))?,

@@ -2,20 +2,17 @@
 //!
 //! An acceptance would also come from a cluster without webhooks. Only a refusal shows that Usher answered.
 
-use std::{process::ExitCode, time::Duration};
+use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use clap::Args;
-use kube::{Client, api::PostParams, core::Request};
 use serde_json::Value;
 
 use super::values;
 use crate::{
-    process,
-    registry::{FAMILIES, Family, NAME},
+    doctor::{Cluster, is_ushers_refusal},
+    registry::{FAMILIES, Family},
 };
-
-const DEADLINE: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct SelfTest {
@@ -30,28 +27,21 @@ pub struct SelfTest {
 impl SelfTest {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let client = Client::try_from(process::cluster_config().await?)?;
+            let cluster = Cluster::connect(None).await?;
             for object in &self.objects {
-                println!("{}", self.refusal(&client, object).await?);
+                println!("{}", self.refusal(&cluster, object).await?);
             }
             Ok(ExitCode::SUCCESS)
         })
     }
 
-    async fn refusal(&self, client: &Client, object: &Value) -> anyhow::Result<String> {
+    async fn refusal(&self, cluster: &Cluster, object: &Value) -> anyhow::Result<String> {
         let [api_version, name] = ["apiVersion", "kind"].map(|field| object[field].as_str().unwrap_or_default());
         let mut kinds = FAMILIES.into_iter().flat_map(Family::hooks).map(|hook| hook.kind);
         let kind = kinds.find(|kind| kind.is(api_version, name)).with_context(|| format!("{name:?} has no webhook"))?;
-        let collection = Request::new(format!("/apis/{api_version}/namespaces/{}/{}", self.namespace, kind.plural));
-        let request =
-            collection.create(&PostParams { dry_run: true, ..PostParams::default() }, object.to_string().into())?;
-        let answer = tokio::time::timeout(DEADLINE, client.request_text(request)).await;
-        match answer.context("the API server did not answer in time")? {
-            Err(kube::Error::Api(status)) if status.message.contains(&format!(".{NAME}\" denied the request")) => {
-                Ok(format!("ok: Usher reviewed a {name}"))
-            }
-            Err(kube::Error::Api(status)) => bail!("a {name} did not reach Usher: {}", status.message),
-            Err(error) => Err(error).context("cannot reach the API server"),
+        match cluster.dry_run(kind, &self.namespace, object).await? {
+            Err(refusal) if is_ushers_refusal(&refusal) => Ok(format!("ok: Usher reviewed a {name}")),
+            Err(refusal) => bail!("a {name} did not reach Usher: {}", refusal.message),
             Ok(_) => bail!("an invalid {name} was accepted, so its webhook is missing; helm upgrade restores it"),
         }
     }

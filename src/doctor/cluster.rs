@@ -13,7 +13,7 @@ use kube::{
 use serde_json::Value;
 use usher_crds::Kind;
 
-use crate::offline::text;
+use crate::{offline::text, process};
 
 const DEADLINE: Duration = Duration::from_secs(30);
 const PAGE_SIZE: u32 = 200;
@@ -26,7 +26,7 @@ type Answer = Result<Value, Box<Status>>;
 impl Cluster {
     pub async fn connect(context: Option<String>) -> anyhow::Result<Self> {
         let mut config = match context {
-            None => Config::infer().await.context("no cluster to connect to; set KUBECONFIG, or run in a pod")?,
+            None => process::cluster_config().await?,
             context => Config::from_kubeconfig(&KubeConfigOptions { context, ..KubeConfigOptions::default() }).await?,
         };
         // A failure is the very thing to report.

@@ -16,15 +16,16 @@ mod webhooks;
 use std::time::Duration;
 
 use k8s_openapi::jiff::Timestamp;
+use kube::api::ListParams;
 use serde_json::Value;
-use usher_crds::builtin::CRD;
+use usher_crds::builtin::{CRD, DEPLOYMENT};
 use usher_webhooks::Settings;
 
-pub use self::report::Report;
-use self::{cluster::Cluster, report::Note, webhooks::Configurations};
+pub use self::{cluster::Cluster, report::Report, webhooks::is_ushers_refusal};
+use self::{report::Note, webhooks::Configurations};
 use crate::{
-    offline::{Catalogue, Rules},
-    registry::Family,
+    offline::{Catalogue, Rules, text},
+    registry::{Family, NAME},
 };
 
 pub struct Options {
@@ -51,15 +52,18 @@ struct Defined {
 pub async fn examine(Options { context, families, mut settings, stuck_after }: Options) -> anyhow::Result<Report> {
     let cluster = Cluster::connect(context).await?;
     let configurations = Configurations::read(&cluster).await?;
-    if let Some(namespace) = configurations.service_namespace() {
+    let unhooked = if configurations.is_usher_installed() { None } else { deployment_namespace(&cluster).await };
+    if let Some(namespace) = configurations.service_namespace().or(unhooked.as_deref()) {
         namespace.clone_into(&mut settings.namespace);
     }
     let present = find_families(&cluster, &families, &configurations).await?;
     let (namespace, now) = (settings.namespace.clone(), Timestamp::now());
     let mut report = Report::default();
 
-    report.add("installation", Ok(webhooks::installation(&configurations, &present)));
-    report.add("crds", Ok(definitions::examine(&present)));
+    report.add("installation", Ok(webhooks::installation(&configurations, &present, unhooked.as_deref())));
+    if !present.is_empty() {
+        report.add("crds", Ok(definitions::examine(&present)));
+    }
     report.add("webhooks", Ok(webhooks::probe(&cluster, &present, &namespace).await));
     let mut leading_since = None;
     if configurations.is_usher_installed() {
@@ -68,7 +72,8 @@ pub async fn examine(Options { context, families, mut settings, stuck_after }: O
         leading_since = leader.as_ref().ok().and_then(|(_, since)| *since);
         report.add("leader", leader.map(|(note, _)| vec![note]));
     }
-    let partners = partners::find(&cluster, &present).await;
+    let in_view = if present.is_empty() { families } else { present.iter().map(|it| it.family).collect() };
+    let partners = partners::find(&cluster, &in_view).await;
     let served = partners.as_ref().map(|partners| partners::served(partners)).unwrap_or_default();
     report.add("partners", partners.map(|partners| partners::notes(&partners)));
 
@@ -84,6 +89,14 @@ pub async fn examine(Options { context, families, mut settings, stuck_after }: O
         Err(error) => report.add("objects", Err(error)),
     }
     Ok(report)
+}
+
+/// Where a Deployment of Usher is meant to run. Not being allowed to look counts as nowhere.
+async fn deployment_namespace(cluster: &Cluster) -> Option<String> {
+    let named = ListParams::default().fields(&format!("metadata.name={NAME}"));
+    let deployments = cluster.select(&DEPLOYMENT, DEPLOYMENT.version, "", named).await.ok()?;
+    let running = deployments.iter().find(|deployment| deployment["spec"]["replicas"] != 0)?;
+    Some(text(&running["metadata"]["namespace"]).to_owned())
 }
 
 async fn find_families(

@@ -70,8 +70,7 @@ pub fn stuck(stored: &[Stored], now: Timestamp, patience: Duration) -> Vec<Note>
         {
             (time("creationTimestamp").filter(is_long_ago)?, "no controller has given it a status".to_owned())
         } else {
-            // What has ended, well or not, waits for nothing.
-            let troubles = Some(troubles(object)).filter(|_| status["completionTime"].is_null())?;
+            let troubles = Some(troubles(object)).filter(|_| !is_settled(status))?;
             let since = troubles.iter().filter_map(|trouble| trouble.since().filter(is_long_ago)).min()?;
             (since, troubles.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
         };
@@ -81,8 +80,31 @@ pub fn stuck(stored: &[Stored], now: Timestamp, patience: Duration) -> Vec<Note>
     or_fine(stored.iter().filter_map(note).collect(), format!("none has been stuck for {patience:?}"))
 }
 
+/// What has ended, well or not, waits for nothing. Nor does a catalogue's entry for hardware that the cluster lacks.
+fn is_settled(status: &Value) -> bool {
+    !status["completionTime"].is_null() || ["FAILED", "TERMINATED", "NotAvailable"].contains(&text(&status["status"]))
+}
+
 fn kubectl(verb: &str, kind: &Kind, object: &Value) -> String {
     let meta = &object["metadata"];
     let scope = meta["namespace"].as_str().map(|namespace| format!(" --namespace {namespace}")).unwrap_or_default();
     format!("kubectl {verb} {} {}{scope}", kind.crd_name(), text(&meta["name"]))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{offline::Catalogue, registry::FAMILIES};
+
+    #[test]
+    fn a_failing_condition_means_stuck_only_while_the_object_waits() {
+        let rules = Catalogue::of(&FAMILIES).own().next().unwrap();
+        let failing = json!({"type": "Ready", "status": "False", "lastTransitionTime": "2020-01-01T00:00:00Z"});
+        for (phase, level) in [("PENDING", "warning"), ("FAILED", "ok"), ("NotAvailable", "ok")] {
+            let object = json!({"status": {"status": phase, "conditions": [failing]}});
+            assert_eq!(json!(stuck(&[Stored { rules, object }], Timestamp::MAX, Duration::ZERO))[0]["level"], level);
+        }
+    }
 }

@@ -4,8 +4,8 @@ use std::iter::once;
 
 use usher_crds::{Kind, builtin::CRD};
 
-use super::{Cluster, Note, Present, definitions::served_version, some_of};
-use crate::registry;
+use super::{Cluster, Note, definitions::served_version, some_of};
+use crate::registry::{self, Family};
 
 pub struct Partner {
     kind: &'static Kind,
@@ -23,10 +23,9 @@ enum State {
 }
 
 /// Sorted by API group.
-pub async fn find(cluster: &Cluster, present: &[Present]) -> anyhow::Result<Vec<Partner>> {
-    let families: Vec<_> = present.iter().map(|it| it.family).collect();
+pub async fn find(cluster: &Cluster, families: &[&'static Family]) -> anyhow::Result<Vec<Partner>> {
     let mut partners = Vec::new();
-    for kind in registry::partners(&families) {
+    for kind in registry::partners(families) {
         let state = cluster.get(&CRD, "", &kind.crd_name()).await?.map_or(State::Absent, |crd| {
             let best = spoken(kind).find(|version| served_version(&crd, version).is_some());
             best.map_or(State::Foreign, State::Served)

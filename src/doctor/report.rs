@@ -46,7 +46,9 @@ impl Note {
     }
 
     pub fn not_checked(reason: impl fmt::Display) -> Self {
-        Self::warning(format!("not checked: {reason:#}"), "run usher doctor again, as a user who is allowed this")
+        let message = format!("not checked: {reason:#}");
+        let how = if message.contains("forbidden") { "as a user who is allowed this" } else { "once that is mended" };
+        Self::warning(message, format!("run usher doctor again, {how}"))
     }
 }
 

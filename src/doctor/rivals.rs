@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use k8s_openapi::jiff::Timestamp;
 use kube::api::ListParams;
 use serde_json::Value;
-use usher_crds::{Kind, builtin::POD};
+use usher_crds::{
+    Kind,
+    builtin::{CLUSTER_ROLE, CLUSTER_ROLE_BINDING, POD, ROLE_BINDING},
+};
 
 use super::{Cluster, Configurations, Note, Present, objects::Stored, or_fine, some_of};
 use crate::{
@@ -13,11 +16,7 @@ use crate::{
     registry::NAME,
 };
 
-const RBAC: &str = "rbac.authorization.k8s.io";
-static CLUSTER_ROLE: Kind = Kind::new(RBAC, "v1", "ClusterRole", "clusterroles").cluster_scoped();
-static CLUSTER_BINDING: Kind = Kind::new(RBAC, "v1", "ClusterRoleBinding", "clusterrolebindings").cluster_scoped();
-static ROLE: Kind = Kind::new(RBAC, "v1", "Role", "roles");
-static BINDING: Kind = Kind::new(RBAC, "v1", "RoleBinding", "rolebindings");
+static ROLE: Kind = Kind::new(CLUSTER_ROLE.group, "v1", "Role", "roles");
 
 /// Webhooks that name one of Usher's kinds, or that carry a family's name and take a native kind that it takes.
 pub fn webhooks(configurations: &Configurations, present: &[Present]) -> Vec<Note> {
@@ -51,7 +50,7 @@ pub async fn operators(
     leading_since: Option<Timestamp>,
 ) -> anyhow::Result<Vec<Note>> {
     let roles = [cluster.list(&CLUSTER_ROLE).await?, cluster.list(&ROLE).await?].concat();
-    let bindings = [cluster.list(&CLUSTER_BINDING).await?, cluster.list(&BINDING).await?].concat();
+    let bindings = [cluster.list(&CLUSTER_ROLE_BINDING).await?, cluster.list(&ROLE_BINDING).await?].concat();
     let mut notes = Vec::new();
     for family in present {
         let overwritten =
@@ -85,7 +84,9 @@ fn status_writers<'a>(family: &Present, roles: &[Value], bindings: &'a [Value]) 
         ["update", "patch", "*"].iter().any(|verb| has(&rule["verbs"], verb))
             && family.kinds.iter().any(|defined| is_status_of(defined.rules.kind))
     };
-    let granting = roles.iter().filter(|role| items(&role["rules"]).iter().any(writes_status));
+    // Usher itself binds these to tenants' pods, which report their progress.
+    let is_lent = |role: &Value| family.family.roles.iter().any(|own| role["metadata"]["name"] == own.name);
+    let granting = roles.iter().filter(|role| !is_lent(role) && items(&role["rules"]).iter().any(writes_status));
     let granting: HashSet<_> =
         granting.map(|role| (text(&role["metadata"]["namespace"]), text(&role["metadata"]["name"]))).collect();
     let mut accounts = BTreeSet::new();

@@ -1,6 +1,7 @@
 //! The webhook configurations, and whether the API server reaches what they name.
 
 use futures::future::join_all;
+use kube::core::Status;
 use serde_json::{Value, json};
 use usher_crds::builtin::{MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS};
 use usher_webhooks::{Hook, Stage};
@@ -13,6 +14,9 @@ use crate::{
 
 /// The one namespace that every cluster has and no webhook spares.
 const PROBE_NAMESPACE: &str = "default";
+/// The API server's words after the name of a webhook that refused.
+const DENIED: &str = "\" denied the request";
+const RESTORE: &str = "restore the webhook configurations: helm upgrade, or apply usher manifests";
 
 pub struct Configurations(Vec<Value>);
 
@@ -58,7 +62,13 @@ fn stages(family: &Family) -> impl Iterator<Item = (&'static Hook, Stage)> + use
     both.filter(|(hook, stage)| hook.has(*stage))
 }
 
-pub fn installation(configurations: &Configurations, present: &[Present]) -> Vec<Note> {
+/// `unhooked` is the namespace of an Usher that has no webhook configuration at all.
+pub fn installation(configurations: &Configurations, present: &[Present], unhooked: Option<&str>) -> Vec<Note> {
+    if let Some(namespace) = unhooked {
+        let message =
+            format!("Usher runs in {namespace}, but its webhook configurations are gone, so all skips admission");
+        return vec![Note::problem(message, RESTORE)];
+    }
     let names = |is_served| {
         let names = present.iter().filter(|it| it.is_served == is_served).map(|it| it.family.name);
         names.collect::<Vec<_>>().join(", ")
@@ -78,7 +88,7 @@ pub fn installation(configurations: &Configurations, present: &[Present]) -> Vec
     if !lacking.is_empty() {
         notes.push(Note::problem(
             format!("no webhook calls {}, so those objects skip admission", some_of(&lacking)),
-            "restore the webhook configurations: helm upgrade, or apply usher manifests",
+            RESTORE,
         ));
     }
     notes
@@ -89,7 +99,7 @@ enum Probe {
     Answered,
     /// The webhook's name, and the API server's words.
     Failed(String, String),
-    /// The schema may have refused it before any webhook was called.
+    /// The schema or another's webhook may have refused it before Usher was called.
     Inconclusive,
     Impossible(String),
 }
@@ -142,10 +152,14 @@ async fn try_kind(cluster: &Cluster, Rules { kind, hook, .. }: &Rules) -> Probe 
     let failed = refusal.message.split_once("failed calling webhook \"").and_then(|(_, rest)| rest.split_once('"'));
     match failed {
         Some((webhook, _)) => Probe::Failed(webhook.to_owned(), refusal.message.clone()),
-        None if refusal.message.contains(&format!(".{NAME}\" denied the request")) => Probe::Answered,
+        None if is_ushers_refusal(&refusal) => Probe::Answered,
         // Defaults are asked for before the schema is checked.
         None if refusal.code == 422 && hook.is_some_and(|hook| hook.has(Stage::Mutate)) => Probe::Answered,
-        None if refusal.code == 422 => Probe::Inconclusive,
+        None if refusal.code == 422 || refusal.message.contains(DENIED) => Probe::Inconclusive,
         None => Probe::Impossible(refusal.message),
     }
+}
+
+pub fn is_ushers_refusal(refusal: &Status) -> bool {
+    refusal.message.contains(&format!(".{NAME}{DENIED}"))
 }

@@ -115,6 +115,13 @@ fn generate_name(object: &mut Value) {
     }
 }
 
+/// Gives the `ordinal`th object that got a generated name one of its own.
+pub(super) fn tell_apart(object: &mut Value, ordinal: usize) {
+    if let Some(prefix) = text(&object["metadata"]["name"]).strip_suffix(NAME_SUFFIX).filter(|_| ordinal > 0) {
+        object["metadata"]["name"] = format!("{prefix}{ordinal:x>0$}", NAME_SUFFIX.len()).into();
+    }
+}
+
 fn none(faults: Vec<Finding>) -> Result<(), Vec<Finding>> {
     if faults.is_empty() { Ok(()) } else { Err(faults) }
 }

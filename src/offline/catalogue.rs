@@ -12,6 +12,9 @@ use usher_webhooks::{Finding, Hook, Reach, Settings};
 use super::{schema::Schema, spelling, text};
 use crate::registry::{Entry, FAMILIES, Family};
 
+/// Other projects have kinds of these names too.
+const COMMON_NAMES: [&str; 3] = ["Policy", "ModelDeployment", "ToolDeployment"];
+
 /// All that admission does with one kind.
 pub struct Rules {
     pub family: &'static str,
@@ -82,8 +85,13 @@ impl Catalogue {
         self.rules.iter().copied().find(|rules| is_its(rules.kind))
     }
 
-    /// For an object without rules: the fault, if it was meant to be of one of Usher's kinds.
+    /// For an object that no rule reaches: the fault, if it was meant for Usher.
     pub(super) fn misspelling(&self, object: &Value) -> Option<Finding> {
+        if let Some(Reach::OptIn { label, .. }) = self.rules_for(object).and_then(|rules| Some(rules.hook?.reach)) {
+            let (path, message) =
+                (format!("metadata.labels[{label}]"), "must be a string; put it in quotes".to_owned());
+            return object["metadata"]["labels"][label].is_boolean().then_some(Finding { path, message });
+        }
         let (api_version, name) = (text(&object["apiVersion"]), text(&object["kind"]));
         let group = api_version.split_once('/').map_or(api_version, |(group, _)| group).trim();
         let fault = |path: &str, written: &str, meant: &str| Finding {
@@ -92,7 +100,8 @@ impl Catalogue {
         };
         let own = || self.own().map(|rules| rules.kind);
         let is_meant = |kind: &Kind| {
-            !api_version.contains('/')
+            !COMMON_NAMES.contains(&kind.name)
+                || api_version == kind.version
                 || spelling::closest(group, [kind.group]).is_some()
                 || own().any(|sibling| sibling.group == group)
         };

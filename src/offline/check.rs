@@ -1,7 +1,7 @@
 //! Judging a set of files, which together stand for the cluster.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     path::PathBuf,
 };
 
@@ -13,7 +13,9 @@ use usher_webhooks::{
 };
 
 use super::{
-    Catalogue, Circumstances, Rules, admit, counted,
+    Catalogue, Circumstances, Rules,
+    admission::tell_apart,
+    admit, counted,
     read::{Document, Reading},
     report::{Diagnostic, Severity},
     text,
@@ -48,6 +50,9 @@ pub struct Checked {
     pub(super) passed_over: BTreeMap<String, usize>,
     /// The objects that were not judged, but that a rule or plan may read.
     pub(super) context: Vec<Value>,
+    /// With the name of its file. Overlays and variants repeat an object in other files on purpose.
+    defined: HashSet<(String, &'static Kind, Key)>,
+    generated_names: usize,
     unknown: BTreeSet<&'static str>,
     live_checks: usize,
     access_checks: usize,
@@ -136,7 +141,15 @@ pub(super) fn key_of(object: &Value) -> Key {
 
 impl Checked {
     fn judge(&mut self, document: &Document, rules: &Rules, old: Option<Value>, circumstances: Circumstances) {
-        let verdict = admit(rules, document.object.clone(), old.as_ref(), circumstances);
+        let mut verdict = admit(rules, document.object.clone(), old.as_ref(), circumstances);
+        let key = key_of(&document.object);
+        if key.name.is_empty() {
+            tell_apart(&mut verdict.object, self.generated_names);
+            self.generated_names += 1;
+        } else if !self.defined.insert((document.file.name.clone(), rules.kind, key)) {
+            let message = "this file defines the object above too, and this definition replaces that".to_owned();
+            verdict.findings.warnings.push(Finding { path: "metadata.name".to_owned(), message });
+        }
         self.unknown.extend(verdict.unknown.iter().map(|kind| kind.name));
         self.live_checks += verdict.findings.live_checks.len();
         self.access_checks += verdict.findings.access_checks.len();

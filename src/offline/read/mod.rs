@@ -150,3 +150,42 @@ impl Document {
         found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: String) -> Reading {
+        let mut reading = Reading::default();
+        reading.add(&Rc::new(File { name: String::new(), text }));
+        reading
+    }
+
+    proptest! {
+        #[test]
+        fn any_text_comes_back_from_yaml_and_json(text in "(yes|null|0x|1e3|---|[0-9.:#'\"\\\\~é \n-]){0,6}") {
+            let object = json!({"apiVersion": "v1", "kind": "A", "text": text});
+            for written in [format!("{object:#}"), format!("apiVersion: v1\nkind: A\ntext: {}\n", object["text"])] {
+                let objects: Vec<_> = read(written).documents.into_iter().map(|document| document.object).collect();
+                prop_assert_eq!(objects, [object.clone()]);
+            }
+        }
+
+        #[test]
+        fn a_broken_document_spares_the_next(noise in "#\n(a: |- |&a |\\*a|<<: |!!int |[\\[\\]{},'\"|>#é\t\r\n ]){0,12}") {
+            let reading = read(format!("{noise}\n---\napiVersion: v1\nkind: A\n"));
+            prop_assert_eq!(reading.documents.last().map(|document| &document.object["kind"]), Some(&json!("A")));
+        }
+
+        #[test]
+        fn utf_16_reads_as_the_same_text(text in "a\\PC{0,8}") {
+            let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+            for bytes in [units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), units().flat_map(u16::to_be_bytes).collect()] {
+                prop_assert_eq!(text::decode(&bytes), Ok(text.clone()));
+            }
+        }
+    }
+}

@@ -196,7 +196,13 @@ impl<'a> Builder<'a> {
     }
 
     fn broken(&self, error: &ScanError) -> Broken {
-        let hint = HINTS.iter().find(|(sign, _)| self.piece.text.contains(sign)).map_or("", |(_, hint)| hint);
+        // In the middle of a text, such as a script, a sign means nothing.
+        let starts_a_value =
+            |before: &str| before.trim_end().chars().next_back().is_none_or(|last| ":-,{[".contains(last));
+        let is_shown = |sign: &str| {
+            self.piece.text.lines().filter_map(|line| line.split_once(sign)).any(|(before, _)| starts_a_value(before))
+        };
+        let hint = HINTS.iter().find(|(sign, _)| is_shown(sign)).map_or("", |(_, hint)| hint);
         Broken::at(self.place(&Span::empty(*error.marker())), format!("not valid YAML: {}{hint}", error.info()))
     }
 }

@@ -61,12 +61,31 @@ fn a_slip_in_the_kind_or_version_is_named_and_not_passed_over() {
         ("kind: ", "kind:\u{a0}", "it holds a no-break space"),
         ("apiVersion", "```yaml\napiVersion", "remove the Markdown fence"),
         ("v1alpha1", "v1", "did you mean kaiwo.silogen.ai/v1alpha1?"),
+        ("kaiwo.silogen.ai/v1alpha1", "batch/v1", "did you mean kaiwo.silogen.ai/v1alpha1?"),
+        ("gpus: 0", "gpus: {{ .Values.gpus }} x", "if this is a template"),
         ("silogen", "silgen", "did you mean kaiwo.silogen.ai/v1alpha1?"),
     ] {
         assert_contains(&Desk::with([("a", job("gpus: 0").replace(right, wrong))]).findings("a")[0], advice);
     }
     let desk = Desk::with([("a", job("gpus: 0").replace("KaiwoJob", "GpuWorkload"))]);
     assert_eq!(desk.usher("check -o json a").succeeded().json()["passedOver"], json!({"GpuWorkload": 1}));
+    Desk::with([("a", "{apiVersion: v1, kind: Policy}")]).usher("check a").succeeded();
+
+    let unquoted = "{apiVersion: batch/v1, kind: Job, metadata: {labels: {kaiwo.silogen.ai/managed: true}}}";
+    assert_contains(&Desk::with([("a", unquoted)]).findings("a")[0], "put it in quotes");
+}
+
+#[test]
+fn braces_inside_a_script_draw_no_hint_about_templates() {
+    let finding = &Desk::with([("a", job("entrypoint: echo {{ x }}\n   gpus: 1"))]).findings("a")[0];
+    assert!(finding.contains("not valid YAML") && !finding.contains("template"), "{finding}");
+}
+
+#[test]
+fn an_object_that_its_file_defines_twice_draws_a_warning() {
+    let desk = Desk::with([("twice", [job("gpus: 0"), job("gpus: 0")].join("---\n")), ("once", job("gpus: 0"))]);
+    let findings = desk.findings("twice once");
+    assert!(findings.len() == 1 && findings[0].starts_with("twice:9:12 warning metadata.name"), "{findings:#?}");
 }
 
 #[test]

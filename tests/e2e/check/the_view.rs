@@ -25,6 +25,14 @@ fn what_depends_on_nodes_is_listed_once_as_not_checked_until_there_are_some() {
 }
 
 #[test]
+fn a_queue_or_class_made_by_hand_is_not_called_missing_until_its_kind_is_given() {
+    let queues = include_str!("../../../examples/kaiwo/queue-config.yaml").to_owned();
+    let desk = Desk::with([("job", job("{clusterQueue: by-hand, priorityClass: by-hand}")), ("queues", queues)]);
+    assert_eq!(desk.findings("job --stored queues"), [""; 0]);
+    assert_eq!(desk.findings("--complete job --stored queues").len(), 2);
+}
+
+#[test]
 fn no_example_draws_a_warning_from_what_is_not_in_its_file() {
     for file in crate::examples::manifests() {
         desk().usher(&format!("check --deny-warnings {}", file.display())).succeeded();

@@ -26,6 +26,14 @@ pub fn another_operator(api: &Api) {
     wait_for(api, &[], "upstream", "ok", "no other operator");
 }
 
+/// Usher lets the pods that download weights report their progress.
+pub fn a_tenants_pod_is_no_operator(api: &Api) {
+    let account = format!("--serviceaccount={}:default", api.namespace);
+    kubectl(api, &format!("create rolebinding lent --clusterrole=aim-engine-artifact-status-updater {account}"));
+    api.create(manifest(POD, "download", "{containers: [{name: a, image: a}]}"));
+    Diagnosis::of(api, &["--families=aim"]).says("upstream", "ok", "no other operator");
+}
+
 /// Its Service does not exist, so the API server has no address to call.
 pub fn another_webhook(api: &Api) {
     let configuration = api.create(json!({
@@ -92,4 +100,13 @@ pub fn before_usher(api: &Api) {
         !diagnosis.findings.iter().any(|it| it["check"] == "leader" || it["check"] == "certificate"),
         "{diagnosis}"
     );
+
+    kubectl(&api.within("usher-system"), "scale deployment usher --replicas=1");
+    wait_for(api, &[], "installation", "problem", "its webhook configurations are gone");
+}
+
+/// Nothing of Kthena is left, which is how a cluster looks to a family that was never there.
+pub fn before_any_crd(api: &Api) {
+    kubectl(api, "delete crd modelservings.workload.serving.volcano.sh");
+    Diagnosis::of(api, &["--families=kthena"]).says("partners", "info", "volcano.sh (PodGroup) is not installed");
 }

@@ -63,6 +63,7 @@ fn a_healthy_cluster_passes_and_each_fault_is_named_with_its_next_step() {
     stuck_workloads(&cluster.api);
     installation::without_permissions(&cluster.api);
     migration::another_operator(&cluster.api);
+    migration::a_tenants_pod_is_no_operator(&cluster.api);
     migration::another_webhook(&cluster.api);
     migration::a_partner_of_another_version(&cluster.api);
     cluster.stop_usher();
@@ -70,6 +71,7 @@ fn a_healthy_cluster_passes_and_each_fault_is_named_with_its_next_step() {
     installation::certificates(&cluster.api);
     installation::damaged_manifests(&cluster.api);
     migration::before_usher(&cluster.api);
+    migration::before_any_crd(&cluster.api);
 }
 
 fn healthy(api: &Api) {

@@ -72,3 +72,16 @@ fn a_port_without_a_protocol_and_a_secret_of_plain_strings_read_as_they_would_be
         Desk::with(files.map(|(name, text)| (name, text.to_owned()))).usher("render model pods").succeeded().out;
     assert_contains(&printed, "waits: Ready is False (GatewayUnavailable)");
 }
+
+#[test]
+fn objects_with_generated_names_each_get_their_children() {
+    let nameless = job("gpus: 0").replace("name: a", "generateName: a-");
+    let rendered = Desk::with([("1", &nameless), ("2", &nameless)]).usher("render -o json 1 2").succeeded().json();
+    assert_matches(&rendered, "[{object: KaiwoJob default/a-xxxxx}, {object: KaiwoJob default/a-xxxx1}]");
+}
+
+#[test]
+fn with_nothing_to_render_it_says_so() {
+    let ran = Desk::with([("nodes", nodes(8))]).usher("render nodes").succeeded();
+    assert_contains(&ran.err, "nothing to render");
+}

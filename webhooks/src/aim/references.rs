@@ -31,17 +31,17 @@ pub(super) fn config(name: &str, meta: &Meta, view: &View, findings: &mut Findin
 }
 
 pub(super) fn knows_configs(view: &View) -> bool {
-    view.knows(&CONFIGS) || view.knows(&CLUSTER_CONFIGS)
+    view.knows(&CONFIGS) && view.knows(&CLUSTER_CONFIGS)
 }
 
 pub(super) fn model(path: &str, name: &str, meta: &Meta, view: &View, findings: &mut Findings) {
-    if nearest(view, models, &meta.namespace, name).is_none() && (view.knows(&MODELS) || view.knows(&CLUSTER_MODELS)) {
+    if nearest(view, models, &meta.namespace, name).is_none() && view.knows(&MODELS) && view.knows(&CLUSTER_MODELS) {
         warn_absent(path, "model", name, findings);
     }
 }
 
 pub(super) fn absent_template(path: &str, what: &str, name: &str, view: &View, findings: &mut Findings) {
-    if view.knows(&TEMPLATES) || view.knows(&CLUSTER_TEMPLATES) {
+    if view.knows(&TEMPLATES) && view.knows(&CLUSTER_TEMPLATES) {
         warn_absent(path, what, name, findings);
     }
 }

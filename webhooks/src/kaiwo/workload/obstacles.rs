@@ -44,6 +44,7 @@ fn queue(name: &str, namespace: &str, view: &View) -> Option<Obstacle> {
     let (reason, problem) = match queues.iter().find(|queue| queue.name == name) {
         Some(queue) if allows(&queue.namespaces) => return None,
         Some(_) => ("WrongQueueNamespace", format!("does not serve namespace {namespace}")),
+        None if !view.knows(&cluster::LOCAL_QUEUES) => return None,
         None if view.get(&cluster::LOCAL_QUEUES, namespace, name).is_some() => return None,
         None => ("ClusterQueueNotFound", "is neither in the KaiwoQueueConfig nor a LocalQueue here".to_owned()),
     };
@@ -53,8 +54,10 @@ fn queue(name: &str, namespace: &str, view: &View) -> Option<Obstacle> {
 }
 
 fn priority_class(name: &str, view: &View) -> Option<Obstacle> {
-    let is_known = || view.knows(&cluster::PRIORITY_CLASSES) || view.knows(&cluster::QUEUE_CONFIGS);
-    if name.is_empty() || !is_known() || view.get(&cluster::PRIORITY_CLASSES, "", name).is_some() {
+    if name.is_empty()
+        || !view.knows(&cluster::PRIORITY_CLASSES)
+        || view.get(&cluster::PRIORITY_CLASSES, "", name).is_some()
+    {
         return None;
     }
     let config = cluster::queue_config(view);
