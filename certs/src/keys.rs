@@ -9,6 +9,7 @@ use std::{
 
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose,
+    PKCS_ECDSA_P256_SHA256,
 };
 use rustls::{
     pki_types::{PrivateKeyDer, pem::PemObject},
@@ -45,7 +46,7 @@ pub struct Signer {
 
 impl Signer {
     pub fn generate(lifetime: Duration, now: SystemTime) -> Result<Self, Error> {
-        let key = KeyPair::generate()?;
+        let key = new_key()?;
         let mut params = CertificateParams::default();
         // CAs that share a bundle get names of their own, so that a person or a verifier can tell them apart.
         let id = params.key_identifier(&key).iter().take(4).fold(0, |id, byte| id << 8 | u32::from(*byte));
@@ -68,7 +69,7 @@ impl Signer {
 
     pub fn issue(&self, hosts: BTreeSet<String>, lifetime: Duration, now: SystemTime) -> Result<Leaf, Error> {
         let issuer = Issuer::from_ca_cert_der(&self.certificate.der.as_slice().into(), key_pair(self.key.expose())?)?;
-        let key = KeyPair::generate()?;
+        let key = new_key()?;
         let mut params = CertificateParams::new(Vec::from_iter(hosts))?;
         params.distinguished_name.push(DnType::CommonName, "Usher webhook");
         params.is_ca = IsCa::ExplicitNoCa;
@@ -80,6 +81,11 @@ impl Signer {
         let certificate = Certificate::from_der(params.signed_by(&key, &issuer)?.der());
         certificate.and_then(|issued| Leaf::new(vec![issued], key.serialize_pem().as_bytes())).ok_or(Error::Unreadable)
     }
+}
+
+/// rcgen's default is P-384, with which a handshake costs many times as much.
+fn new_key() -> Result<KeyPair, rcgen::Error> {
+    KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)
 }
 
 fn key_pair(pem: &[u8]) -> Result<KeyPair, rcgen::Error> {
@@ -116,5 +122,20 @@ impl Leaf {
             link = signer;
         }
         link.is_trusted_by(cas, now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_keys_are_p256() {
+        let (lifetime, now) = (Duration::from_hours(1), SystemTime::now());
+        let signer = Signer::generate(lifetime, now).unwrap();
+        let leaf = signer.issue(["usher".to_owned()].into(), lifetime, now).unwrap();
+        for key in [signer.key, leaf.key] {
+            assert_eq!(key_pair(key.expose()).unwrap().algorithm(), &PKCS_ECDSA_P256_SHA256);
+        }
     }
 }

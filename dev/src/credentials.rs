@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
-    KeyUsagePurpose,
+    KeyUsagePurpose, PKCS_ECDSA_P256_SHA256,
 };
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -28,20 +28,21 @@ pub(crate) struct Credentials {
 
 impl Credentials {
     pub fn generate(sandbox: &Sandbox) -> Result<Self> {
+        let new_key = || KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256);
         let mut ca = CertificateParams::default();
         ca.distinguished_name.push(DnType::CommonName, "usher-dev CA");
         ca.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         ca.key_usages = vec![KeyUsagePurpose::KeyCertSign];
-        let ca = CertifiedIssuer::self_signed(ca, KeyPair::generate()?)?;
+        let ca = CertifiedIssuer::self_signed(ca, new_key()?)?;
 
-        let serving_key = KeyPair::generate()?;
+        let serving_key = new_key()?;
         let mut serving = CertificateParams::new(["127.0.0.1".to_owned(), "localhost".to_owned()])?;
         serving.distinguished_name.push(DnType::CommonName, "kube-apiserver");
         serving.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         serving.use_authority_key_identifier_extension = true;
         let serving = serving.signed_by(&serving_key, &ca)?;
 
-        let account_key = KeyPair::generate()?;
+        let account_key = new_key()?;
         let admin_token = random_token()?;
         Ok(Self {
             ca: sandbox.write("apiserver-ca.crt", ca.pem())?,
