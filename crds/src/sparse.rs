@@ -4,6 +4,8 @@
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
+use crate::decode;
+
 /// The fields of an object that Usher neither reads nor sets, carried through untouched.
 pub type Rest = serde_json::Map<String, Value>;
 
@@ -67,18 +69,6 @@ pub fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("API types are JSON")
 }
 
-/// Reads JSON. A failure gives the path of the offending field and what is wrong with it.
-pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, (String, String)> {
-    // Tracking the path costs time, so only a second attempt does.
-    serde_json::from_str(json).or_else(|_| {
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-            let message = error.inner().to_string();
-            let without_position = message.rsplit_once(" at line ").map_or(message.as_str(), |(text, _)| text);
-            (error.path().to_string(), without_position.to_owned())
-        })
-    })
-}
-
 /// A `spec` kept as compact text and decoded on use, so that a bad one spoils nothing around it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LazySpec(Option<Box<str>>);
@@ -113,12 +103,5 @@ mod tests {
     #[test]
     fn null_reads_as_absent() {
         assert_eq!(decode::<PodSpec>(r#"{"containers": null}"#).unwrap(), PodSpec::default());
-    }
-
-    #[test]
-    fn a_wrong_type_is_reported_with_its_path() {
-        let (path, problem) = decode::<PodSpec>(r#"{"containers": [{"image": 7}]}"#).unwrap_err();
-        assert_eq!(path, "containers[0].image");
-        assert_eq!(problem, "invalid type: integer `7`, expected a string");
     }
 }

@@ -2,15 +2,11 @@
 //!
 //! Defaults touch a few places in a large object. So its text is compared, and only the parts that differ are opened.
 
-use std::{
-    borrow::{Borrow, Cow},
-    cell::LazyCell,
-    collections::BTreeMap,
-};
+use std::{cell::LazyCell, collections::BTreeMap};
 
 use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
-use serde::Deserialize;
-use serde_json::{Result, value::RawValue};
+use serde_json::Result;
+use usher_crds::json_text::{fields, items};
 
 /// The patch from `before` to `after`, for the object whose text is `written`.
 ///
@@ -27,45 +23,25 @@ struct Place<'a, 'text> {
     written: &'a dyn Fn() -> Option<&'text str>,
 }
 
-/// A map's key, which is copied only if it has an escape.
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl Borrow<str> for Name<'_> {
-    fn borrow(&self) -> &str {
-        &self.0
-    }
-}
-
-fn fields(json: &str) -> Option<BTreeMap<Name<'_>, &RawValue>> {
-    json.trim_start().starts_with('{').then(|| serde_json::from_str(json).ok())?
-}
-
-fn items(json: &str) -> Option<Vec<&RawValue>> {
-    json.starts_with('[').then(|| serde_json::from_str(json).ok())?
-}
-
 fn compare(place: Place, before: &str, after: &str, operations: &mut Vec<PatchOperation>) -> Result<()> {
     let Place { path, written } = place;
     if let Some((before, after)) = fields(before).zip(fields(after)) {
-        let written = LazyCell::new(|| fields(written()?));
-        for (name, value) in &after {
-            let (old, new) = (before.get(&*name.0).map(|old| old.get()), value.get());
+        let mut before: BTreeMap<_, _> = before.collect();
+        let written = LazyCell::new(|| Some(fields(written()?)?.collect::<BTreeMap<_, _>>()));
+        for (name, new) in after {
+            let old = before.remove(&name);
             if old != Some(new) {
-                let written = || Some(written.as_ref()?.get(&*name.0)?.get());
-                change(Place { path: path.with_trailing_token(&*name.0), written: &written }, old, new, operations)?;
+                let written = || written.as_ref()?.get(&name).copied();
+                change(Place { path: path.with_trailing_token(&*name), written: &written }, old, new, operations)?;
             }
         }
-        let dropped = before.keys().filter(|name| !after.contains_key(&*name.0));
-        operations.extend(dropped.map(|name| remove(path.with_trailing_token(&*name.0))));
+        operations.extend(before.keys().map(|name| remove(path.with_trailing_token(&**name))));
     } else if let Some((before, after)) = items(before).zip(items(after)) {
-        let written = LazyCell::new(|| items(written()?));
-        for (index, value) in after.iter().enumerate() {
-            let (old, new) = (before.get(index).map(|old| old.get()), value.get());
-            if old != Some(new) {
-                let written = || Some(written.as_ref()?.get(index)?.get());
-                change(Place { path: path.with_trailing_token(index), written: &written }, old, new, operations)?;
-            }
+        let (before, after): (Vec<_>, Vec<_>) = (before.collect(), after.collect());
+        let written = LazyCell::new(|| Some(items(written()?)?.collect::<Vec<_>>()));
+        for (index, new) in after.iter().enumerate().filter(|(index, new)| before.get(*index) != Some(new)) {
+            let (old, written) = (before.get(index).copied(), || written.as_ref()?.get(index).copied());
+            change(Place { path: path.with_trailing_token(index), written: &written }, old, new, operations)?;
         }
         operations.extend((after.len()..before.len()).rev().map(|index| remove(path.with_trailing_token(index))));
     } else {

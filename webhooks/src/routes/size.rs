@@ -1,6 +1,8 @@
 //! Whether an object is too large to decode. A few bytes of JSON can take hundreds in memory, so the limit on a
 //! review's body is not enough.
 
+use usher_crds::json_text::punctuation;
+
 pub const MAP_LIMIT: usize = 10_000;
 const VALUE_LIMIT: usize = 50_000;
 /// Below the depth at which decoding would give up with a message that helps nobody.
@@ -38,12 +40,9 @@ fn filled_openings(json: &[u8]) -> usize {
 }
 
 fn measure(json: &str) -> Size {
-    let (mut size, mut depth, mut in_string, mut escaped) = (Size::default(), 0_usize, false, false);
-    for byte in json.bytes() {
-        in_string ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
+    let (mut size, mut depth) = (Size::default(), 0_usize);
+    for (_, byte) in punctuation(json) {
         match byte {
-            _ if in_string => {}
             b'{' | b'[' => {
                 depth += 1;
                 size.maps += usize::from(byte == b'{');
