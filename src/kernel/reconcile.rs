@@ -126,6 +126,8 @@ enum Ending {
     },
     /// A cache that the plan reads is still being filled, and will wake it.
     Waiting,
+    /// It has made its children, and others that wait for theirs matter more than its status.
+    Aside,
     Stale,
     Gone,
 }
@@ -145,7 +147,7 @@ impl Lane {
                 Ok(Ok(Ending::Settled { wake_at, polls })) => {
                     (ReconcileResult::Success, polls.then_some(PAUSE), *wake_at)
                 }
-                Ok(Ok(Ending::Waiting | Ending::Gone)) => (ReconcileResult::Success, None, None),
+                Ok(Ok(Ending::Waiting | Ending::Aside | Ending::Gone)) => (ReconcileResult::Success, None, None),
                 Ok(Ok(Ending::Stale)) => (ReconcileResult::Requeue, Some(CONFLICT_PAUSE), None),
                 Ok(Err(error)) => {
                     tracing::warn!(parent: &span, error = format!("{error:#}"), "reconcile failed; retrying");
@@ -162,6 +164,7 @@ impl Lane {
             let retry_at = pause.map(|first| Instant::now() + back_off(first, LONGEST_RETRY, *setbacks));
             let next = match ending {
                 Ok(Ok(Ending::Gone)) => Next::Forget,
+                Ok(Ok(Ending::Aside)) => Next::StandAside,
                 _ => Next::Wait(wake_at.into_iter().chain(retry_at).min()),
             };
             if turn.plan_time > SLOW_PLAN {
@@ -175,7 +178,7 @@ impl Lane {
 
     async fn reconcile(&self, turn: &mut Turn) -> anyhow::Result<Ending> {
         let mut answers = Answers::new();
-        let (started, mut solitude) = (Instant::now(), None);
+        let (started, mut solitude, mut has_created) = (Instant::now(), None, false);
         for _ in 0..ROUNDS {
             let planning = Instant::now();
             let Attempt { planned, needs, polls, runs_alone, asked } = self.plan(turn, &answers);
@@ -199,11 +202,15 @@ impl Lane {
                 if !self.perform(&plan, subject.as_ref(), turn, started).await? {
                     return Ok(Ending::Stale);
                 }
+                has_created |= plan.steps().any(Step::creates);
                 answers.clear();
                 continue;
             }
             let retry_at = turn.memory.ledger.settle(&plan);
             turn.memory.ledger.taken.retain(|_| polls);
+            if has_created && plan.status.is_some() && self.schedule.is_backed_up(self.index) {
+                return Ok(Ending::Aside);
+            }
             // What was created in this reconcile and is missing again is created again in the next.
             let polls = polls || plan.steps().any(|step| step.creates() && turn.memory.ledger.refusal(step).is_none());
             let wake_at = plan.wake_at.map(instant_of).into_iter().chain(retry_at).min();

@@ -20,6 +20,9 @@ use super::{calls::Running, ledger::Ledger};
 /// The number of a controller's object in the schedule.
 type Id = u64;
 
+/// How long others can go ahead of an object that has stood aside.
+const LONGEST_ASIDE: Duration = Duration::from_secs(10);
+
 pub struct Schedule {
     /// For each controller: the watch whose objects it plans for, and a permit for each one queued.
     lanes: Vec<(Option<&'static Source>, Semaphore)>,
@@ -32,9 +35,23 @@ struct State {
     next_id: Id,
     ids: HashMap<(usize, Arc<Key>), Id>,
     slots: HashMap<Id, Slot>,
-    queues: Vec<VecDeque<Id>>,
+    queues: Vec<Queue>,
     readers: BTreeSet<(Topic, Id)>,
     timers: BTreeSet<(Instant, Id)>,
+}
+
+#[derive(Clone, Default)]
+struct Queue {
+    due: VecDeque<Id>,
+    /// Each with the time from which it goes first.
+    aside: VecDeque<(Id, Instant)>,
+}
+
+impl Queue {
+    fn pop(&mut self, now: Instant) -> Option<Id> {
+        let aside = self.aside.pop_front_if(|(_, limit)| self.due.is_empty() || *limit <= now);
+        aside.map(|(id, _)| id).or_else(|| self.due.pop_front())
+    }
 }
 
 struct Slot {
@@ -75,6 +92,8 @@ pub struct Turn {
 pub enum Next {
     /// Wait for a change, or until this time.
     Wait(Option<Instant>),
+    /// Go on once those that are waiting have had their turn.
+    StandAside,
     /// The object is gone.
     Forget,
 }
@@ -82,7 +101,7 @@ pub enum Next {
 impl Schedule {
     pub fn new(primaries: impl IntoIterator<Item = Option<&'static Source>>) -> Arc<Self> {
         let lanes: Vec<_> = primaries.into_iter().map(|primary| (primary, Semaphore::new(0))).collect();
-        let state = State { queues: vec![VecDeque::new(); lanes.len()], ..State::default() };
+        let state = State { queues: vec![Queue::default(); lanes.len()], ..State::default() };
         Arc::new(Self { lanes, state: Mutex::new(state), timers_changed: Notify::new() })
     }
 
@@ -132,7 +151,7 @@ impl Schedule {
     pub async fn next(&self, lane: usize) -> Option<Turn> {
         self.lanes[lane].1.acquire().await.ok()?.forget();
         let state = &mut *self.state.lock();
-        let id = state.queues[lane].pop_front()?;
+        let id = state.queues[lane].pop(Instant::now())?;
         let slot = state.slots.get_mut(&id)?;
         slot.progress = Progress::Running { woken: false };
         if let Some(time) = slot.timer.take() {
@@ -165,6 +184,11 @@ impl Schedule {
         let woken = slot.progress == Progress::Running { woken: true };
         (slot.progress, slot.memory) = (Progress::Idle, memory);
         match *next {
+            Next::StandAside => {
+                slot.progress = Progress::Queued;
+                state.queues[slot.lane].aside.push_back((id, Instant::now() + LONGEST_ASIDE));
+                self.lanes[slot.lane].1.add_permits(1);
+            }
             _ if woken => self.wake(state, id),
             Next::Wait(None) => {}
             Next::Wait(Some(time)) => {
@@ -182,6 +206,11 @@ impl Schedule {
 
     pub fn depth(&self, lane: usize) -> usize {
         self.lanes[lane].1.available_permits()
+    }
+
+    /// Whether objects wait that have not stood aside.
+    pub fn is_backed_up(&self, lane: usize) -> bool {
+        !self.state.lock().queues[lane].due.is_empty()
     }
 
     pub async fn run_timers(&self) -> Infallible {
@@ -211,7 +240,7 @@ impl Schedule {
         match slot.progress {
             Progress::Idle => {
                 slot.progress = Progress::Queued;
-                state.queues[slot.lane].push_back(id);
+                state.queues[slot.lane].due.push_back(id);
                 self.lanes[slot.lane].1.add_permits(1);
             }
             Progress::Queued => {}
@@ -274,6 +303,16 @@ mod tests {
             schedule.finish(turn, &Next::Wait(Some(Instant::now() + delay)));
             schedule.wake_overdue();
             assert_eq!(schedule.depth(0), depth);
+        }
+    }
+
+    #[test]
+    fn one_that_stood_aside_goes_last_until_its_time_is_up() {
+        let now = Instant::now();
+        let queue = Queue { due: [2, 3].into(), aside: [(1, now + LONGEST_ASIDE)].into() };
+        for (time, order) in [(now, [2, 3, 1]), (now + LONGEST_ASIDE, [1, 2, 3])] {
+            let mut queue = queue.clone();
+            assert_eq!(std::iter::from_fn(|| queue.pop(time)).collect::<Vec<_>>(), order);
         }
     }
 

@@ -3,12 +3,12 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::reviews::Reviewer;
 use super::table::{Row, Table, percentile};
 use super::{CONCURRENCY, PATIENCE_PER_OBJECT, add_growth, fresh_cluster, wait_for_count};
-use crate::harness::kinds::JOB;
+use crate::harness::kinds::{JOB, KAIWO_JOB};
 use crate::harness::{Api, Arrivals, Process, TestCluster, assert_matches, manifest, merged};
 use crate::kaiwo::fixtures::job;
 
@@ -37,7 +37,8 @@ fn measure_size(table: &mut Table, size: u32) -> f64 {
         })
     });
     audit.assert_no_failed_write();
-    let child = cluster.api.object(JOB, &format!("job-{}", size - 1)).get();
+    let [parent, child] = [KAIWO_JOB, JOB].map(|kind| cluster.api.object(kind, &format!("job-{}", size - 1)).get());
+    assert_matches(&parent, "status: {status: PENDING}");
     assert_matches(&child, "{metadata: {ownerReferences: [{kind: KaiwoJob}]}, spec: {suspend: true}}");
 
     let row = |figure: &str, unit| Row::new(format!("{size} KaiwoJobs: {figure}"), unit);
@@ -52,7 +53,7 @@ fn measure_size(table: &mut Table, size: u32) -> f64 {
         .add(row("wait for a new Job after a restart", "s").at_most_by_record(at_a_thousand(1.08)), wait.as_secs_f64());
     table.add(row("writes for the settled ones after it", "").at_most(0.0), writes.into());
     drop(cluster);
-    table.add(row("time against the floor", "x").at_most(1.5), elapsed.div_duration_f64(floor(size, &child)));
+    table.add(row("time against the floor", "x").at_most(1.5), elapsed.div_duration_f64(floor(size, &parent, &child)));
     cpu.as_secs_f64()
 }
 
@@ -94,15 +95,15 @@ fn restart(cluster: &mut TestCluster, size: u32) -> (Duration, u32) {
     (wait, audit.count_writes())
 }
 
-/// The time that a plain client takes for the same parents and children, with no Usher.
-fn floor(size: u32, child: &Value) -> Duration {
+/// The time that a plain client takes for the same parents, defaults included, and children, with no Usher.
+fn floor(size: u32, parent: &Value, child: &Value) -> Duration {
     let (mut cluster, _) = fresh_cluster();
     cluster.remove_usher();
     let spec = merged(child["spec"].clone(), "{selector: null, template: {metadata: null}}");
     let start = Instant::now();
     cluster.api.create_all(size, CONCURRENCY, |index| {
         let name = format!("job-{index}");
-        vec![job(&name, "{}"), merged(manifest(JOB, &name, "{}"), json!({"spec": spec}))]
+        vec![manifest(KAIWO_JOB, &name, parent["spec"].clone()), manifest(JOB, &name, spec.clone())]
     });
     start.elapsed()
 }
