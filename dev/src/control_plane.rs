@@ -219,6 +219,9 @@ fn api_server(
             // Endpoints cannot hold a loopback address.
             "--endpoint-reconciler-type=none",
             "--enable-priority-and-fairness=false",
+            // Without those queues, a burst from the simulator would have everybody's writes refused.
+            "--max-requests-inflight=0",
+            "--max-mutating-requests-inflight=0",
             "--profiling=false",
         ]);
     Ok(command)
