@@ -147,7 +147,7 @@ impl Checked {
             tell_apart(&mut verdict.object, self.generated_names);
             self.generated_names += 1;
         } else if !self.defined.insert((document.file.name.clone(), rules.kind, key)) {
-            let message = "this file defines the object above too, and this definition replaces that".to_owned();
+            let message = "this file has already defined the object; the later definition wins".to_owned();
             verdict.findings.warnings.push(Finding { path: "metadata.name".to_owned(), message });
         }
         self.unknown.extend(verdict.unknown.iter().map(|kind| kind.name));

@@ -24,7 +24,8 @@ fn a_fault_is_shown_as_a_compiler_would() {
 
 #[test]
 fn a_finding_points_at_its_field_in_any_form_of_file() {
-    let second = format!("# é\r\n{}---\r\n{}", job("gpus: 0"), job("env: [{name: é}, {nmae: B}]"));
+    let first = job("gpus: 0").replace("{name: a}", "{name: c}");
+    let second = format!("# é\r\n{first}---\r\n{}", job("env: [{name: é}, {nmae: B}]"));
     let minified = r#"{"apiVersion":"v1","kind":"Secret"} {"apiVersion":"kaiwo.silogen.ai/v1alpha1","kind":"KaiwoJob","metadata":{"name":"b"},"spec":{"gpus":"x"}}"#;
     let desk = Desk::with([
         ("1.yaml", second),
