@@ -35,5 +35,5 @@ fn release(kind: &'static Kind, child: &Meta, cx: &Context) -> Plan {
         let phase = job.body.status.phase;
         !job.meta.is_terminating() && !phase.is_final() && phase != Phase::Terminating
     });
-    Plan::of(Step::remove_finalizer(kind, child, keys::FINALIZER).filter(|_| !is_awaited))
+    if is_awaited { Plan::default() } else { Plan::of(Step::remove_finalizer(kind, child, keys::FINALIZER)) }
 }
