@@ -6,9 +6,7 @@ use crate::harness::shared;
 fn a_queued_job_costs_at_most_four_writes_and_two_reads() {
     const JOBS: u32 = 10;
     let api = shared();
-    // The first job of a namespace also gets it a queue.
-    api.create(crate::kaiwo::fixtures::job("first", "{}")).wait_to_match("status: {status: PENDING}");
-    let audit = api.audit().settle();
+    let audit = super::jobs::audit_after_a_first_job(&api);
 
     super::jobs::submit(&api, JOBS);
     api.audit().settle();

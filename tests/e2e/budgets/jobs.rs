@@ -9,7 +9,7 @@ use super::reviews::Reviewer;
 use super::table::{Row, Table, percentile};
 use super::{CONCURRENCY, PATIENCE_PER_OBJECT, add_growth, fresh_cluster, wait_for_count};
 use crate::harness::kinds::{JOB, KAIWO_JOB};
-use crate::harness::{Api, Arrivals, Process, TestCluster, assert_matches, manifest, merged};
+use crate::harness::{Api, Arrivals, AuditLog, Process, TestCluster, assert_matches, manifest, merged};
 use crate::kaiwo::fixtures::job;
 
 pub fn measure(table: &mut Table, sizes: &[u32]) {
@@ -25,10 +25,16 @@ pub fn submit(api: &Api, count: u32) -> Duration {
     children.latest() - start
 }
 
+/// The first job of a namespace also gets it a queue, which is no cost of each job.
+pub fn audit_after_a_first_job(api: &Api) -> AuditLog {
+    api.create(job("first", "{}")).wait_to_match("status: {status: PENDING}");
+    api.audit().settle()
+}
+
 /// Returns the CPU time in seconds.
 fn measure_size(table: &mut Table, size: u32) -> f64 {
     let (mut cluster, usher) = fresh_cluster();
-    let (audit, reviewer) = (cluster.api.audit(), Reviewer::of(&cluster));
+    let (audit, reviewer) = (audit_after_a_first_job(&cluster.api), Reviewer::of(&cluster));
     let ((elapsed, latencies), cpu) = usher.cpu_during(|| {
         while_timing_reviews(&reviewer, || {
             let elapsed = submit(&cluster.api, size);

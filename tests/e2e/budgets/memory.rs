@@ -1,13 +1,12 @@
 //! Memory at rest: alone, beside objects that are none of Usher's business, and after work has come and gone.
 
 use super::table::{Row, Table};
-use super::{CONCURRENCY, fresh_cluster, jobs, wait_for_count};
+use super::{CONCURRENCY, fresh_cluster, jobs, setting, wait_for_count};
 use crate::harness::kinds::{JOB, KAIWO_JOB, POD};
 use crate::harness::{Process, manifest, merged};
 use crate::kaiwo::fixtures::native_job;
 
 const STRANGERS: u32 = 5000;
-const SOAK_CYCLES: u32 = 12;
 const SOAK_JOBS: u32 = 200;
 
 pub fn beside_strangers(table: &mut Table) {
@@ -29,9 +28,12 @@ pub fn beside_strangers(table: &mut Table) {
     table.add(row, watching.max(restarted) - idle);
 }
 
+/// The kernel remembers events for up to ten minutes, so only a soak of twice that shows the level.
 pub fn over_a_soak(table: &mut Table) {
+    let cycles: u32 = setting("USHER_BENCH_CYCLES", "12")[0];
+    assert!((2..=500).contains(&cycles), "USHER_BENCH_CYCLES must be from 2 to 500");
     let (cluster, usher) = fresh_cluster();
-    let cycle = |_| {
+    let cycle = |number| {
         let api = cluster.api.new_namespace();
         jobs::submit(&api, SOAK_JOBS);
         api.delete_everywhere(KAIWO_JOB);
@@ -39,11 +41,12 @@ pub fn over_a_soak(table: &mut Table) {
             std::thread::sleep(std::time::Duration::from_secs(1));
             SOAK_JOBS as usize - api.list(JOB, "").len()
         });
-        usher.memory_mib()
+        let memory = usher.memory_mib();
+        eprintln!("         cycle {number} of {cycles}: {memory:.1} MiB");
+        memory
     };
-    let after: Vec<_> = (0..SOAK_CYCLES).map(cycle).collect();
-    eprintln!("         MiB after each cycle: {after:.1?}");
+    let after: Vec<_> = (1..=cycles).map(cycle).collect();
     let (middle, last) = (after[after.len() / 2 - 1], after[after.len() - 1]);
-    table.add(Row::new(format!("Memory after {SOAK_CYCLES} cycles of {SOAK_JOBS} jobs"), "MiB"), last);
+    table.add(Row::new(format!("Memory after {cycles} cycles of {SOAK_JOBS} jobs"), "MiB"), last);
     table.add(Row::new("Its growth over the second half", "MiB").at_most(1.0), last - middle);
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use usher_dev::Gpus;
 
 use super::jobs::while_timing_reviews;
 use super::reviews::Reviewer;
@@ -13,6 +14,7 @@ use crate::harness::{Api, Arrivals, manifest, merged};
 use crate::kthena::fixtures::{role, run_pods, serving};
 
 const GROUP_SIZE: u32 = 8;
+const PODS_PER_NODE: u32 = 1000;
 
 /// What one group consists of.
 const CHILDREN: [(Kind, &str, u32); 3] =
@@ -27,6 +29,9 @@ pub fn measure(table: &mut Table, sizes: &[u32]) {
 fn measure_size(table: &mut Table, groups: u32) -> f64 {
     let (cluster, usher) = fresh_cluster();
     let (api, size) = (&cluster.api, groups * GROUP_SIZE);
+    for number in 0..size / PODS_PER_NODE {
+        cluster.add_node(&format!("extra-{number}"), Gpus::None);
+    }
     let (audit, pods, reviewer) = (api.audit(), Arrivals::from_now(api, POD), Reviewer::of(&cluster));
     let start = Instant::now();
     let ((m, latencies), cpu) = usher.cpu_during(|| {

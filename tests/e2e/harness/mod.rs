@@ -18,6 +18,7 @@ mod wait;
 use std::sync::LazyLock;
 
 pub use api::{Api, Mode};
+pub use audit::AuditLog;
 pub use bulk::Arrivals;
 pub use clusters::{TestCluster, exclusive, shared};
 pub use document::{Document, assert_contains, assert_matches, items, manifest, merged, named, text};

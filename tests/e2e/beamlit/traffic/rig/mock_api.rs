@@ -79,7 +79,8 @@ impl MockApi {
     }
 
     fn send(&mut self, watch: usize, event: &str, object: &Value) {
-        let line = format!("{}\n", json!({"type": event, "object": object}));
+        // The type comes first, as from an API server; otherwise the object cannot be read as raw text.
+        let line = format!("{{\"type\":\"{event}\",\"object\":{object}}}\n");
         self.watches.as_mut().unwrap()[watch].send_chunk(&line).unwrap();
     }
 }
