@@ -9,11 +9,9 @@ use prometheus_client::{
     registry::Registry,
 };
 use tokio_util::sync::CancellationToken;
+use usher_relay::lane::{Lane, Side};
 
-use super::{
-    lane::{Lane, Side},
-    table::Table,
-};
+use super::table::Table;
 use crate::process;
 
 pub async fn serve(

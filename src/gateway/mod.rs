@@ -6,53 +6,26 @@
 //! EndpointSlices -/                   \-> remote: the backend, with its credentials
 //! ```
 //!
-//! It reads the cluster and never writes to it, so it goes on while the operator or the API server is away.
+//! From the port on, the way is `usher-relay`'s. This part reads the cluster and never writes to it, so the gateway
+//! goes on while the operator or the API server is away.
 
 mod admin;
-mod headers;
-mod lane;
-mod path;
-mod pool;
-mod port;
-mod proxy;
-mod remote;
-mod replay;
-pub mod route;
-mod silence;
 mod table;
 mod watch;
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    process::ExitCode,
-    sync::Arc,
-    time::Duration,
-};
+use std::{process::ExitCode, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
 use parking_lot::Mutex;
 use tokio::runtime::Builder;
-use usher_crds::destination::Policy;
+use usher_relay::port::Traffic;
+pub use usher_relay::{Settings, route};
 
-use self::{port::Traffic, table::Table};
-use crate::{outbound::guard::Trust, process};
+use self::table::Table;
+use crate::process;
 
 /// How soon a port that could not be opened is tried again.
 const TICK: Duration = Duration::from_secs(1);
-
-pub struct Settings {
-    pub namespace: String,
-    pub listen: IpAddr,
-    pub admin_listen: SocketAddr,
-    pub threads: usize,
-    /// For tenants' backends; each route adds its tenant.
-    pub policy: Policy,
-    pub own_addresses: Vec<IpAddr>,
-    pub trust: Trust,
-    pub idle_timeout: Duration,
-    pub shutdown_delay: Duration,
-    pub drain_timeout: Duration,
-}
 
 pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
     process::raise_file_limit();

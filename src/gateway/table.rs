@@ -8,16 +8,17 @@ use std::{
 };
 
 use usher_crds::destination::{Host, Policy};
-
-use super::{
+use usher_relay::{
     Settings,
     lane::Lane,
     pool::{Pool, Target},
     port::{Port, Traffic},
     remote::Remotes,
     route::{Backend, DEFAULT_KEY, Entry, Route},
-    watch::Slices,
 };
+
+use super::watch::Slices;
+use crate::process;
 
 /// How long the operator has to put a route back into a Secret that it is rebuilding.
 const REBUILD_TIME: Duration = Duration::from_mins(1);
@@ -137,7 +138,9 @@ impl Table {
             return;
         }
         for row in self.rows.values_mut().filter(|row| row.port.is_none()) {
-            match Port::open(row.lane.clone(), &self.remotes.settings, self.traffic.clone()) {
+            let settings = &self.remotes.settings;
+            let open = |address| Port::open(address, row.lane.clone(), settings, self.traffic.clone());
+            match process::on_either_family(SocketAddr::new(settings.listen, row.lane.route.port), open) {
                 Ok(port) => row.port = Some(port),
                 Err(_) if row.port_has_failed => {}
                 Err(error) => {

@@ -27,7 +27,7 @@ use usher_crds::{
 use usher_webhooks::aim::RegistrySettings;
 
 use super::{client::Client, *};
-use crate::outbound::guard::{self, tests::serve};
+use crate::outbound::guard;
 
 const CONFIG: &str = r#"{"config": {"Labels": {"a": "1"}}}"#;
 const MANIFESTS: &str = "/v2/tiny/manifests/{version}";
@@ -66,6 +66,14 @@ fn behind(proof: &'static str, text: &'static str, answer: Response, headers: &H
 
 async fn read_with(client: &Client, port: u16, keyring: Keyring) -> Result<Labels, Error> {
     ImageLabels { image: format!("127.0.0.1:{port}/tiny:1").parse().unwrap(), keyring }.read(client).await
+}
+
+/// Serves on loopback until the test's runtime ends, and gives the port.
+async fn serve(router: Router) -> u16 {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let port = listener.local_addr().unwrap().port();
+    tokio::spawn(axum::serve(listener, router).into_future());
+    port
 }
 
 async fn read(registry: Router) -> Result<Labels, Error> {

@@ -28,7 +28,7 @@ use tokio_rustls::TlsConnector;
 use usher_crds::destination::{Host, Malformed, Policy};
 
 use super::{replay::Playback, silence::Watched};
-use crate::outbound::guard::{self, CONNECT_TIMEOUT, Error, Trust};
+use crate::guard::{self, CONNECT_TIMEOUT, Error, Trust};
 
 /// For each direction of each connection, and so also for a message's headers.
 pub const BUFFER_LIMIT: usize = 128 << 10;

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, fmt, net::IpAddr};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use usher_crds::destination::IpNet;
 
-use crate::outbound::oauth::ClientCredentials;
+use crate::oauth::ClientCredentials;
 
 pub const SECRET: &str = "usher-gateway-routes";
 pub const DEFAULT_KEY: &str = "default";

@@ -24,7 +24,7 @@ use super::{
     port::Caller,
     replay::{Playback, Replay},
 };
-use crate::outbound::{guard, oauth};
+use crate::{guard, oauth};
 
 /// A kept connection that fails this soon was being closed by its server as the request left.
 const CLOSING_RACE: Duration = Duration::from_secs(1);

@@ -16,7 +16,7 @@ use super::{
     pool::{Pool, Target},
     route::{self, Backend, Credentials, Route, Scheme},
 };
-use crate::outbound::{
+use crate::{
     guard::Client,
     oauth::{self, ClientCredentials, Tokens},
 };

@@ -26,7 +26,6 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{Settings, lane::Lane, pool::BUFFER_LIMIT, proxy, silence::Watched};
-use crate::process;
 
 const BACKLOG: u32 = 4096;
 /// For a failure such as running out of descriptors.
@@ -53,7 +52,7 @@ struct Shared {
 }
 
 /// One connection to a port.
-pub struct Caller {
+pub(crate) struct Caller {
     pub address: HeaderValue,
     /// The address and port that it reached.
     pub own_address: HeaderValue,
@@ -72,8 +71,8 @@ impl Traffic {
 }
 
 impl Port {
-    pub fn open(lane: Arc<Lane>, settings: &Settings, traffic: Traffic) -> io::Result<Self> {
-        let listener = process::on_either_family(SocketAddr::new(settings.listen, lane.route.port), listen)?;
+    pub fn open(address: SocketAddr, lane: Arc<Lane>, settings: &Settings, traffic: Traffic) -> io::Result<Self> {
+        let listener = listen(address)?;
         // Longer than both attempts of a request, so that a silent backend ends in an answer.
         let idle_timeout = settings.idle_timeout.saturating_mul(3);
         let shared =

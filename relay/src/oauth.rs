@@ -152,7 +152,7 @@ mod tests {
     use usher_crds::destination::Policy;
 
     use super::*;
-    use crate::outbound::guard::tests::{client, serve};
+    use crate::guard::tests::{client, serve};
 
     type Seen = Arc<Mutex<Vec<String>>>;
 

@@ -155,7 +155,7 @@ pub async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, 
 }
 
 #[cfg(test)]
-pub mod tests {
+pub(crate) mod tests {
     use axum::{Router, response::Redirect, routing::get};
 
     use super::*;

@@ -1,0 +1,40 @@
+//! A request's way through the gateway, and the guard on every connection to an address that a user chose.
+//!
+//! It is a crate of its own so that it, and with it hyper's generic code, is built for speed, while the rest of
+//! the program is built for size.
+
+pub mod guard;
+mod headers;
+pub mod lane;
+pub mod oauth;
+mod path;
+pub mod pool;
+pub mod port;
+mod proxy;
+pub mod remote;
+mod replay;
+pub mod route;
+mod silence;
+
+use std::{
+    net::{IpAddr, SocketAddr},
+    time::Duration,
+};
+
+use usher_crds::destination::Policy;
+
+use self::guard::Trust;
+
+pub struct Settings {
+    pub namespace: String,
+    pub listen: IpAddr,
+    pub admin_listen: SocketAddr,
+    pub threads: usize,
+    /// For tenants' backends; each route adds its tenant.
+    pub policy: Policy,
+    pub own_addresses: Vec<IpAddr>,
+    pub trust: Trust,
+    pub idle_timeout: Duration,
+    pub shutdown_delay: Duration,
+    pub drain_timeout: Duration,
+}
