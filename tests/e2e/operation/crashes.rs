@@ -103,6 +103,15 @@ fn unfinished(api: &Api) -> usize {
     api.list(KAIWO_JOB, "").iter().filter(|job| job["status"]["status"] != "COMPLETE").count()
 }
 
+/// Kubernetes' Job controller makes a second pod if the answer to its create is lost, whatever Usher does.
+/// So the API server is killed only while that controller has none to make.
+fn wait_for_job_pods(api: &Api) {
+    for job in api.list(KAIWO_JOB, "") {
+        let selector = format!("job-name={}", text(&job["metadata"]["name"]));
+        api.eventually("a job's pod", || holds(!api.list(POD, &selector).is_empty()));
+    }
+}
+
 /// Starts a rollout, and in each round a few jobs, and returns once all is done and Usher has stopped writing.
 fn work(api: &Api, rounds: usize, mut disturb: impl FnMut(usize)) {
     let serving = create(api, &simple(u32::try_from(rounds * 2).unwrap(), "{}"));
@@ -156,6 +165,9 @@ fn kills_an_api_server_restart_and_expired_watches_lose_nothing_and_repeat_nothi
     let mut in_mid_work = 0;
     work(&rough, kills + 2, |round| {
         std::thread::sleep(Duration::from_millis(random.u64(..400)));
+        if round >= kills {
+            wait_for_job_pods(&rough);
+        }
         match round.checked_sub(kills) {
             None => {
                 in_mid_work += usize::from(unfinished(&rough) > 0);
